@@ -1,0 +1,84 @@
+package action
+
+import "fmt"
+
+// Code is the stable name of an error.
+type Code string
+
+// The codes. Table gives each its meaning.
+const (
+	ValidationFailed      Code = "validation_failed"
+	CapabilityUnsupported Code = "capability_unsupported"
+	PhoneUnavailable      Code = "phone_unavailable"
+	DeviceBusy            Code = "device_busy"
+	StaleFrame            Code = "stale_frame"
+	ScreenOff             Code = "screen_off"
+	OutOfReach            Code = "out_of_reach"
+	CommandExpired        Code = "command_expired"
+	OutcomeUnknown        Code = "action_outcome_unknown"
+	InternalError         Code = "internal_error"
+)
+
+// Kind is one row of the error table.
+type Kind struct {
+	Code       Code
+	HTTPStatus int
+	Retryable  bool
+	Meaning    string
+	Next       string
+}
+
+// Table is the one place that gives an error its status and next step.
+var Table = []Kind{
+	{ValidationFailed, 400, false, "The request is malformed.", "Nothing was done on the phone. Correct the request and send it again."},
+	{CapabilityUnsupported, 422, false, "This rig cannot do that.", "Nothing was done on the phone. Use an action that the rig's capabilities list."},
+	{PhoneUnavailable, 503, true, "The rig, its board or its camera is out of reach.", "Nothing was done on the phone. Try again in a few seconds."},
+	{DeviceBusy, 409, true, "The phone is running another action.", "Nothing was done on the phone. Try again when that action has ended."},
+	{StaleFrame, 409, false, "The screen no longer shows the named frame.", "Nothing was done on the phone. Observe again and decide afresh."},
+	{ScreenOff, 409, false, "The screen is dark.", "Nothing was done on the phone. Wake it, then try again."},
+	{OutOfReach, 422, false, "The arm cannot reach that part of the screen.", "Nothing was done on the phone. Move it towards the middle of the bed and calibrate again."},
+	{CommandExpired, 409, true, "The command was late, superseded or written off, and never started.", "Nothing was done on the phone. Send the action again."},
+	{OutcomeUnknown, 502, false, "The phone may or may not have felt the action.", "Do not repeat it blindly. Observe the screen, work out whether it took effect, and go on from there."},
+	{InternalError, 500, false, "Something failed inside robothand.", "Observe the screen before you send anything again."},
+}
+
+// Kind is the code's row of the table. A code from a newer rig reads as InternalError.
+func (c Code) Kind() Kind {
+	for _, k := range Table {
+		if k.Code == c {
+			return k
+		}
+	}
+	return InternalError.Kind()
+}
+
+// Error is a failure as a caller sees it.
+type Error struct {
+	Code      Code           `json:"code"`
+	Message   string         `json:"message"`
+	Retryable bool           `json:"retryable"`
+	Next      string         `json:"next"`
+	Details   map[string]any `json:"details,omitempty"`
+}
+
+// Errorf makes an error of the table's kind with its own message.
+func Errorf(code Code, format string, args ...any) *Error {
+	kind := code.Kind()
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Retryable: kind.Retryable, Next: kind.Next}
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s: %s %s", e.Code, e.Message, e.Next) }
+
+// Partial marks the error of an action that stopped after its first touch.
+func (e *Error) Partial() *Error {
+	if e.Details == nil {
+		e.Details = map[string]any{}
+	}
+	e.Details["partial"] = true
+	e.Retryable = false
+	e.Next = "Part of the action reached the phone. Observe the screen before you go on."
+	return e
+}
+
+// IsPartial reports whether part of the action reached the phone.
+func (e *Error) IsPartial() bool { return e != nil && e.Details["partial"] == true }
