@@ -1,0 +1,159 @@
+// Package configs declares a rig's configuration and loads it from strict YAML.
+// It checks that values make sense; whether a port, a camera or a broker really
+// answers is left to the packages that open them.
+package configs
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/robothand/robothand/space"
+)
+
+// Version is the only version of the file that this build reads.
+const Version = 1
+
+// The values of Machine.Kind and Board.Kind.
+const (
+	Cartesian = "cartesian"
+	CoreXY    = "corexy"
+	GRBL      = "grbl"
+)
+
+// FullPower is the S value that drives the stylus output all the time.
+const FullPower = 1000
+
+// Config is a whole file. reference.yaml explains each key.
+type Config struct {
+	Version     int         `yaml:"version"`
+	DataDir     string      `yaml:"data_dir"`
+	Rig         Rig         `yaml:"rig"`
+	Machine     Machine     `yaml:"machine"`
+	Stylus      Stylus      `yaml:"stylus"`
+	Board       Board       `yaml:"board"`
+	Camera      Camera      `yaml:"camera"`
+	Phone       Phone       `yaml:"phone"`
+	Calibration Calibration `yaml:"calibration"`
+	Broker      Broker      `yaml:"broker"`
+	Ledger      Ledger      `yaml:"ledger"`
+}
+
+// Rig names the robot. Each name is one level of an MQTT topic.
+type Rig struct {
+	Org    string `yaml:"org"`
+	Device string `yaml:"device"`
+}
+
+// Machine is the gantry. Speed and acceleration are those of each motor.
+type Machine struct {
+	Kind       string      `yaml:"kind"`
+	TravelMM   space.ArmMM `yaml:"travel_mm"`
+	MarginMM   float64     `yaml:"margin_mm"`
+	SpeedMMS   float64     `yaml:"speed_mm_s"`
+	AccelMMS2  float64     `yaml:"accel_mm_s2"`
+	StepsPerMM float64     `yaml:"steps_per_mm"`
+}
+
+// Stylus is the tip and what drives it. Powers are S values, up to FullPower.
+type Stylus struct {
+	PressMS Millis `yaml:"press_ms"`
+	LiftMS  Millis `yaml:"lift_ms"`
+	HoldMS  Millis `yaml:"hold_ms"`
+	Sensor  bool   `yaml:"sensor"`
+	Power   int    `yaml:"power"`
+	// HoldPower replaces Power once a long contact is made; zero keeps Power.
+	HoldPower int `yaml:"hold_power"`
+	// UpPower is a servo's raised position; zero switches the output off.
+	UpPower int `yaml:"up_power"`
+}
+
+// Board is the motion controller.
+type Board struct {
+	Kind          string `yaml:"kind"`
+	Port          string `yaml:"port"`
+	Baud          int    `yaml:"baud"`
+	WriteSettings bool   `yaml:"write_settings"`
+}
+
+// Camera is a V4L2 device or a stream URL, and the picture to ask of it.
+type Camera struct {
+	Source string `yaml:"source"`
+	Width  int    `yaml:"width"`
+	Height int    `yaml:"height"`
+	FPS    int    `yaml:"fps"`
+}
+
+// Phone holds what calibration does not measure.
+type Phone struct {
+	StatusBarMM float64 `yaml:"status_bar_mm"`
+	ReactionMS  Millis  `yaml:"reaction_ms"`
+}
+
+// Calibration sets up the procedure and its page.
+type Calibration struct {
+	Listen string `yaml:"listen"`
+	// StartMM is a point over the screen; nil means the middle of the bed.
+	StartMM    *space.ArmMM `yaml:"start_mm"`
+	MaxErrorMM float64      `yaml:"max_error_mm"`
+}
+
+// Broker is an outside MQTT broker at URL or, with no URL, the embedded one at Listen.
+type Broker struct {
+	URL      string `yaml:"url"`
+	Listen   string `yaml:"listen"`
+	Username string `yaml:"username"`
+	Password string `yaml:"password"`
+	QoS      int    `yaml:"qos"`
+}
+
+// Ledger is the service that callers reach.
+type Ledger struct {
+	Listen string `yaml:"listen"`
+}
+
+// Millis is a time in whole milliseconds.
+type Millis int
+
+// Duration is the same time in Go's unit.
+func (m Millis) Duration() time.Duration { return time.Duration(m) * time.Millisecond }
+
+// Default describes the reference bench. Its DataDir is empty for a user with
+// no home directory, which Validate reports.
+func Default() Config {
+	return Config{
+		Version: Version,
+		DataDir: defaultDataDir(),
+		Rig:     Rig{Org: "org_local", Device: "demo"},
+		Machine: Machine{
+			Kind: Cartesian, TravelMM: space.ArmMM{X: 220, Y: 140}, MarginMM: 1,
+			SpeedMMS: 300, AccelMMS2: 5000, StepsPerMM: 80,
+		},
+		Stylus:      Stylus{PressMS: 15, LiftMS: 15, HoldMS: 40, Sensor: true, Power: FullPower},
+		Board:       Board{Kind: GRBL, Port: "/dev/ttyUSB0", Baud: 115200},
+		Camera:      Camera{Source: "/dev/video0", Width: 1920, Height: 1080, FPS: 30},
+		Phone:       Phone{StatusBarMM: 6, ReactionMS: 600},
+		Calibration: Calibration{Listen: ":0", MaxErrorMM: 0.5},
+		Broker:      Broker{Listen: "127.0.0.1:1883"},
+		Ledger:      Ledger{Listen: "127.0.0.1:7420"},
+	}
+}
+
+// CalibrationStart is where calibration makes its first touch.
+func (c Config) CalibrationStart() space.ArmMM {
+	if c.Calibration.StartMM != nil {
+		return *c.Calibration.StartMM
+	}
+	return space.Between(space.ArmMM{}, c.Machine.TravelMM, 0.5)
+}
+
+func defaultDataDir() string {
+	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
+		return filepath.Join(state, "robothand")
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(home, ".local", "state", "robothand")
+}

@@ -1,0 +1,145 @@
+package configs
+
+import (
+	"fmt"
+	"net"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Validate checks a Config that was built or changed in code. Load calls it itself.
+func (c Config) Validate() error { return c.problems().err() }
+
+func (c Config) problems() problems {
+	ps := c.versionProblems()
+	if c.DataDir == "" {
+		ps.add("data_dir", "has no default, as this user has no home directory", "name a directory")
+	}
+	ps.topicLevel("rig.org", c.Rig.Org)
+	ps.topicLevel("rig.device", c.Rig.Device)
+	ps.machine(c.Machine)
+	ps.stylus(c.Stylus)
+	ps.board(c.Board)
+	ps.camera(c.Camera)
+	within(&ps, "phone.status_bar_mm", c.Phone.StatusBarMM, 0, 30)
+	within(&ps, "phone.reaction_ms", c.Phone.ReactionMS, 100, 10_000)
+	ps.calibration(c.Calibration, c.Machine)
+	ps.broker(c.Broker)
+	ps.address("ledger.listen", c.Ledger.Listen)
+	return ps
+}
+
+func (c Config) versionProblems() (ps problems) {
+	if c.Version == 0 {
+		ps.add("version", "is missing", fmt.Sprintf("begin the file with \"version: %d\"", Version))
+	} else if c.Version != Version {
+		ps.add("version", fmt.Sprintf("this build can't read version %d", c.Version), fmt.Sprintf("upgrade robothand, or write the file as version %d", Version))
+	}
+	return ps
+}
+
+func (ps *problems) machine(m Machine) {
+	ps.oneOf("machine.kind", m.Kind, Cartesian, CoreXY)
+	within(ps, "machine.travel_mm", m.TravelMM.X, 30, 2000)
+	within(ps, "machine.travel_mm", m.TravelMM.Y, 30, 2000)
+	within(ps, "machine.margin_mm", m.MarginMM, 0.5, 10)
+	within(ps, "machine.speed_mm_s", m.SpeedMMS, 5, 2000)
+	within(ps, "machine.accel_mm_s2", m.AccelMMS2, 10, 50_000)
+	within(ps, "machine.steps_per_mm", m.StepsPerMM, 5, 6400)
+}
+
+func (ps *problems) stylus(s Stylus) {
+	const leastHold = 30
+	within(ps, "stylus.press_ms", s.PressMS, 1, 1000)
+	within(ps, "stylus.lift_ms", s.LiftMS, 1, 1000)
+	if s.HoldMS < leastHold {
+		ps.add("stylus.hold_ms", fmt.Sprintf("%d is shorter than a touch screen can feel", s.HoldMS), fmt.Sprintf("use %d or more", leastHold))
+	} else {
+		// Longer holds come close to a long press.
+		within(ps, "stylus.hold_ms", s.HoldMS, leastHold, 250)
+	}
+	within(ps, "stylus.power", s.Power, 1, FullPower)
+	within(ps, "stylus.hold_power", s.HoldPower, 0, FullPower)
+	within(ps, "stylus.up_power", s.UpPower, 0, FullPower)
+	if s.UpPower != 0 && (s.UpPower == s.Power || s.UpPower == s.HoldPower) {
+		ps.add("stylus.up_power", "is also a power that presses", "use the S value that raises the servo, or 0 for a solenoid")
+	}
+}
+
+func (ps *problems) board(b Board) {
+	ps.oneOf("board.kind", b.Kind, GRBL)
+	if b.Port == "" {
+		ps.add("board.port", "is empty", "name the serial port; see ls /dev/serial/by-path")
+	}
+	within(ps, "board.baud", b.Baud, 57_600, 2_000_000)
+}
+
+func (ps *problems) camera(c Camera) {
+	if !strings.HasPrefix(c.Source, "/") {
+		ps.url("camera.source", c.Source, "a device such as /dev/video0, or a URL", "http", "https", "rtsp")
+	}
+	within(ps, "camera.width", c.Width, 320, 8192)
+	within(ps, "camera.height", c.Height, 240, 8192)
+	within(ps, "camera.fps", c.FPS, 1, 240)
+}
+
+func (ps *problems) calibration(c Calibration, m Machine) {
+	ps.address("calibration.listen", c.Listen)
+	within(ps, "calibration.max_error_mm", c.MaxErrorMM, 0.05, 5)
+	if c.StartMM != nil {
+		within(ps, "calibration.start_mm", c.StartMM.X, m.MarginMM, m.TravelMM.X-m.MarginMM)
+		within(ps, "calibration.start_mm", c.StartMM.Y, m.MarginMM, m.TravelMM.Y-m.MarginMM)
+	}
+}
+
+func (ps *problems) broker(b Broker) {
+	if b.URL != "" {
+		ps.url("broker.url", b.URL, "a URL", "tcp", "mqtt", "ssl", "tls", "mqtts", "ws", "wss")
+	}
+	ps.address("broker.listen", b.Listen)
+	if b.Password != "" && b.Username == "" {
+		ps.add("broker.password", "is set with no username", "set broker.username too")
+	}
+	within(ps, "broker.qos", b.QoS, 0, 1)
+}
+
+func within[N ~int | float64](ps *problems, path string, value, least, most N) {
+	if inside := value >= least && value <= most; !inside {
+		ps.add(path, fmt.Sprintf("%v is out of range", value), fmt.Sprintf("use %v to %v", least, most))
+	}
+}
+
+func (ps *problems) oneOf(path, value string, known ...string) {
+	if !slices.Contains(known, value) {
+		ps.add(path, fmt.Sprintf("%q is not known", value), "use "+strings.Join(known, " or "))
+	}
+}
+
+// A name is also part of a URL path and of a subject in the embedded broker.
+var plainName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+
+func (ps *problems) topicLevel(path, name string) {
+	if !plainName.MatchString(name) {
+		ps.add(path, fmt.Sprintf("%q can't be a level of an MQTT topic", name), "use 1 to 64 of A-Z, a-z, 0-9, _ and -")
+	}
+}
+
+func (ps *problems) address(path, address string) {
+	_, port, err := net.SplitHostPort(address)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	if err != nil {
+		ps.add(path, fmt.Sprintf("%q is not an address", address), "write host:port, such as 127.0.0.1:8000; port 0 picks a free one")
+	}
+}
+
+// url never quotes the value, which may hold a password.
+func (ps *problems) url(path, value, want string, schemes ...string) {
+	if u, err := url.Parse(value); err != nil || u.Hostname() == "" || !slices.Contains(schemes, u.Scheme) {
+		ps.add(path, "is not usable", fmt.Sprintf("give %s that has a host and begins with %s://", want, strings.Join(schemes, "://, ")))
+	}
+}
