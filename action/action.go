@@ -35,7 +35,13 @@ type Action struct {
 	DurationMs *int   `json:"duration_ms,omitempty"`
 	// Sensitive keeps the action's positions out of receipts, journals and logs.
 	Sensitive bool `json:"sensitive,omitempty"`
+
+	unreadable *Error
 }
+
+// Unreadable stands in for an action that could not be decoded. Validate
+// refuses it with err, so it takes the same durable path as any other refusal.
+func Unreadable(err *Error) Action { return Action{unreadable: err} }
 
 // durationsMs bounds duration_ms for the types that take it.
 var durationsMs = map[Type]struct{ least, most, usual int }{
@@ -61,6 +67,9 @@ func (a Action) Points() []Point {
 
 // Validate refuses an action that is malformed on any phone.
 func (a Action) Validate() *Error {
+	if a.unreadable != nil {
+		return a.unreadable
+	}
 	switch a.Type {
 	case Tap, DoubleTap, LongPress:
 		if a.Target == nil || a.From != nil || a.To != nil {

@@ -1,6 +1,9 @@
 package action
 
-import "fmt"
+import (
+	"fmt"
+	"maps"
+)
 
 // Code is the stable name of an error.
 type Code string
@@ -17,6 +20,13 @@ const (
 	CommandExpired        Code = "command_expired"
 	OutcomeUnknown        Code = "action_outcome_unknown"
 	InternalError         Code = "internal_error"
+	Unauthorized          Code = "unauthorized"
+	RouteNotFound         Code = "route_not_found"
+	BodyTooLarge          Code = "body_too_large"
+	PhoneNotFound         Code = "phone_not_found"
+	IdempotencyConflict   Code = "idempotency_conflict"
+	UnknownFrame          Code = "unknown_frame"
+	ProviderTimeout       Code = "provider_timeout"
 )
 
 // Kind is one row of the error table.
@@ -31,6 +41,12 @@ type Kind struct {
 // Table is the one place that gives an error its status and next step.
 var Table = []Kind{
 	{ValidationFailed, 400, false, "The request is malformed.", "Nothing was done on the phone. Correct the request and send it again."},
+	{Unauthorized, 401, false, "The API key is missing or wrong.", "Send the header Authorization: Bearer KEY. The first key is in the file api-key in the ledger's data directory."},
+	{RouteNotFound, 404, false, "The API has no such method and path.", "Use POST /v1/phones/{id}/actions, GET /v1/phones/{id}/observe or GET /v1/phones/{id}/receipt."},
+	{BodyTooLarge, 413, false, "The request body is over the limit.", "Nothing was done on the phone. Send a smaller batch."},
+	{PhoneNotFound, 404, false, "No rig has announced itself under that id.", "Check the phone's id, and that its rig is running on the same broker and organisation as the ledger."},
+	{IdempotencyConflict, 409, false, "The idempotency key belongs to another request.", "This request did nothing. Read the key's receipt, and give a different request a key of its own."},
+	{UnknownFrame, 422, false, "The ledger has no record of issuing the named frame.", "Nothing was done on the phone. Observe, and name the frameId that comes back."},
 	{CapabilityUnsupported, 422, false, "This rig cannot do that.", "Nothing was done on the phone. Use an action that the rig's capabilities list."},
 	{PhoneUnavailable, 503, true, "The rig, its board or its camera is out of reach.", "Nothing was done on the phone. Try again in a few seconds."},
 	{DeviceBusy, 409, true, "The phone is running another action.", "Nothing was done on the phone. Try again when that action has ended."},
@@ -39,6 +55,7 @@ var Table = []Kind{
 	{OutOfReach, 422, false, "The arm cannot reach that part of the screen.", "Nothing was done on the phone. Move it towards the middle of the bed and calibrate again."},
 	{CommandExpired, 409, true, "The command was late, superseded or written off, and never started.", "Nothing was done on the phone. Send the action again."},
 	{OutcomeUnknown, 502, false, "The phone may or may not have felt the action.", "Do not repeat it blindly. Observe the screen, work out whether it took effect, and go on from there."},
+	{ProviderTimeout, 504, true, "The batch ran out of time before this action.", "Observe the screen, then send the actions that did not run in a new batch."},
 	{InternalError, 500, false, "Something failed inside robothand.", "Observe the screen before you send anything again."},
 }
 
@@ -82,3 +99,12 @@ func (e *Error) Partial() *Error {
 
 // IsPartial reports whether part of the action reached the phone.
 func (e *Error) IsPartial() bool { return e != nil && e.Details["partial"] == true }
+
+// With returns a copy of the error that has one more detail.
+func (e *Error) With(name string, value any) *Error {
+	detailed := *e
+	detailed.Details = map[string]any{}
+	maps.Copy(detailed.Details, e.Details)
+	detailed.Details[name] = value
+	return &detailed
+}

@@ -1,0 +1,61 @@
+package action
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+)
+
+// Decode reads exactly one JSON value into v. It refuses unknown fields,
+// because ignoring a misspelt one would be a guess at what the caller meant.
+func Decode(data []byte, v any) *Error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(v); err != nil {
+		return explain(err)
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return Errorf(ValidationFailed, "There is more after the end of the JSON value.")
+	}
+	return nil
+}
+
+// explain words a decoding error without Go's type names, and without the
+// offending value, which may be a sensitive position.
+func explain(err error) *Error {
+	var (
+		own      *Error
+		mistyped *json.UnmarshalTypeError
+	)
+	switch {
+	case errors.As(err, &own):
+		return own
+	case errors.As(err, &mistyped) && mistyped.Field == "":
+		return Errorf(ValidationFailed, "Expected a JSON object.")
+	case errors.As(err, &mistyped):
+		field := mistyped.Field[strings.LastIndex(mistyped.Field, ".")+1:]
+		return Errorf(ValidationFailed, "The field %q has a value of the wrong type or size.", field)
+	}
+	if field, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+		return Errorf(ValidationFailed, "The field %.80s is unknown.", field)
+	}
+	return Errorf(ValidationFailed, "The JSON is malformed: %v.", err)
+}
+
+// UnmarshalJSON insists on both coordinates: a missing one must not read as zero.
+func (p *Point) UnmarshalJSON(data []byte) error {
+	var given struct {
+		X *float64 `json:"x"`
+		Y *float64 `json:"y"`
+	}
+	if err := Decode(data, &given); err != nil {
+		return err
+	}
+	if given.X == nil || given.Y == nil {
+		return Errorf(ValidationFailed, "A point needs both x and y.")
+	}
+	p.X, p.Y = *given.X, *given.Y
+	return nil
+}

@@ -1,0 +1,136 @@
+// Package bridge is the MQTT contract and both of its ends: RigEnd serves one
+// rig, and LedgerEnd drives many. It assumes that the broker drops, repeats,
+// delays and reorders messages, so each end resends until it is answered.
+// Remembering what was done is left to the rig's journal and to the ledger.
+package bridge
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"strings"
+
+	"github.com/robothand/robothand/action"
+)
+
+const (
+	version = 1
+	root    = "robothand/v1/"
+
+	// maxMessageBytes bounds every payload but a frame.
+	maxMessageBytes = 64 << 10
+	// MaxFrameBytes bounds a screenshot.
+	MaxFrameBytes = 8 << 20
+)
+
+// The last level of each topic.
+const (
+	topicPresence = "presence"
+	topicCommand  = "command"
+	topicCommit   = "commit"
+	topicAck      = "ack"
+	topicQuery    = "query"
+	topicReply    = "reply"
+	topicFrame    = "frame"
+)
+
+func topic(device action.Device, leaf string) string {
+	return root + device.Org + "/" + device.ID + "/" + leaf
+}
+
+func parseTopic(name string) (device action.Device, leaf string, ok bool) {
+	rest, ok := strings.CutPrefix(name, root)
+	levels := strings.Split(rest, "/")
+	if !ok || len(levels) != 3 {
+		return device, "", false
+	}
+	device = action.Device{Org: levels[0], ID: levels[1]}
+	return device, levels[2], device.Validate() == nil
+}
+
+type presence struct {
+	V int `json:"v"`
+	action.RigStatus
+	// Connection counts this process's connections, which tells a late last
+	// will from a current one.
+	Connection uint64 `json:"connection"`
+}
+
+type command struct {
+	V int `json:"v"`
+	action.Command
+}
+
+type commit struct {
+	V int `json:"v"`
+	action.Outcome
+}
+
+type ack struct {
+	V         int    `json:"v"`
+	CommandID string `json:"commandId"`
+}
+
+// The kinds of query.
+const (
+	kindClock   = "clock"
+	kindOutcome = "outcome"
+	kindObserve = "observe"
+)
+
+type query struct {
+	V         int          `json:"v"`
+	ID        string       `json:"id"`
+	Kind      string       `json:"kind"`
+	CommandID string       `json:"commandId,omitempty"`
+	Deadline  action.Clock `json:"deadline,omitzero"`
+	action.ObserveRequest
+}
+
+type reply struct {
+	V           int                 `json:"v"`
+	ID          string              `json:"id"`
+	Error       *action.Error       `json:"error,omitempty"`
+	Presence    *presence           `json:"presence,omitempty"`
+	Outcome     *action.Outcome     `json:"outcome,omitempty"`
+	Observation *action.Observation `json:"observation,omitempty"`
+	// FrameSHA256 names the payload on the frame topic that goes with the observation.
+	FrameSHA256 string `json:"frameSha256,omitempty"`
+}
+
+func digest(frame []byte) string {
+	sum := sha256.Sum256(frame)
+	return hex.EncodeToString(sum[:])
+}
+
+// header is what can still be read of a message that is otherwise refused.
+type header struct {
+	V  int    `json:"v"`
+	ID string `json:"id"`
+}
+
+// decodeRequest reads a message to a rig, strictly.
+func decodeRequest(payload []byte, message any) (header, *action.Error) {
+	var head header
+	if len(payload) > maxMessageBytes {
+		return head, action.Errorf(action.BodyTooLarge, "A message may have %d bytes at most.", maxMessageBytes)
+	}
+	// Whatever is wrong with the header is reported by the strict pass.
+	_ = json.Unmarshal(payload, &head)
+	if err := action.Decode(payload, message); err != nil {
+		return head, err
+	}
+	if head.V != version {
+		return head, action.Errorf(action.ValidationFailed, `The message needs "v": %d.`, version)
+	}
+	return head, nil
+}
+
+// decodeAnswer reads a message from a rig. Unknown fields pass, so that a rig
+// can be newer than its ledger.
+func decodeAnswer(payload []byte, message any) bool {
+	var head header
+	return len(payload) <= maxMessageBytes &&
+		json.Unmarshal(payload, &head) == nil && head.V == version &&
+		json.Unmarshal(payload, message) == nil
+}

@@ -1,0 +1,150 @@
+package bridge
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+
+	"github.com/robothand/robothand/action"
+)
+
+// Rig is the robot behind a RigEnd. Its methods are called concurrently.
+type Rig interface {
+	// Status is cheap, and includes the clock.
+	Status() action.RigStatus
+	// Perform blocks until the command is done. It answers a repeat from its
+	// journal, or with Pending while the first still runs, and durably refuses an
+	// action that fails Validate.
+	Perform(context.Context, action.Command) action.Outcome
+	// Inquire says what became of a command, and writes off one that it has never seen.
+	Inquire(commandID string, deadline action.Clock) action.Outcome
+	// Acknowledge notes that the command's outcome is stored elsewhere.
+	Acknowledge(commandID string)
+	// Unacknowledged lists the outcomes that are still to be delivered.
+	Unacknowledged() []action.Outcome
+	// Observe returns a settled view of the screen.
+	Observe(context.Context, action.ObserveRequest) (action.Observation, *action.Error)
+}
+
+// Each kind of work has its own workers and queue, so that a running stroke or
+// a restless screen never delays a question about the clock.
+const (
+	workersPerLane = 4
+	laneDepth      = 64
+)
+
+// RigEnd serves one rig on a broker.
+type RigEnd struct {
+	link
+	device action.Device
+	rig    Rig
+
+	ctx     context.Context
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+
+	commands, queries, observations chan func()
+	// observing holds the ids of the observe queries that are queued or running.
+	observing  sync.Map
+	connection atomic.Uint64
+	connected  chan struct{}
+}
+
+// ServeRig connects to the broker and serves rig until Close. It fails if the
+// first connection does, and reconnects by itself after that.
+func ServeRig(broker Broker, device action.Device, rig Rig, log *slog.Logger) (*RigEnd, error) {
+	if err := device.Validate(); err != nil {
+		return nil, err
+	}
+	e := &RigEnd{
+		device: device, rig: rig, connected: make(chan struct{}, 1),
+		commands: make(chan func(), laneDepth), queries: make(chan func(), laneDepth), observations: make(chan func(), laneDepth),
+	}
+	e.ctx, e.stop = context.WithCancel(context.Background())
+	err := e.open(broker, session{
+		clientID:      "robothand:" + device.Org + ":" + device.ID,
+		topics:        []string{e.topic(topicCommand), e.topic(topicAck), e.topic(topicQuery)},
+		receive:       e.receive,
+		beforeConnect: e.setWill,
+		subscribed:    func() { offer(e.connected, struct{}{}) },
+	}, log)
+	if err != nil {
+		e.stop()
+		return nil, err
+	}
+	for range workersPerLane {
+		for _, lane := range []chan func(){e.commands, e.queries, e.observations} {
+			e.workers.Go(func() { e.work(lane) })
+		}
+	}
+	e.workers.Go(e.announce)
+	return e, nil
+}
+
+// Close cancels the context of whatever the rig is doing, waits for it to
+// return, says that the rig is offline and disconnects.
+func (e *RigEnd) Close() {
+	e.stop()
+	e.workers.Wait()
+	e.sayGoodbye()
+	e.close()
+}
+
+func (e *RigEnd) topic(leaf string) string { return topic(e.device, leaf) }
+
+func (e *RigEnd) work(lane <-chan func()) {
+	for e.ctx.Err() == nil {
+		select {
+		case job := <-lane:
+			job()
+		case <-e.ctx.Done():
+		}
+	}
+}
+
+func (e *RigEnd) receive(name string, payload []byte, retained bool) {
+	if retained {
+		return // left over from before this connection: nobody is waiting for it
+	}
+	switch name {
+	case e.topic(topicCommand):
+		offer(e.commands, func() { e.perform(payload) })
+	case e.topic(topicAck):
+		offer(e.queries, func() { e.acknowledge(payload) })
+	case e.topic(topicQuery):
+		offer(e.queries, func() { e.answer(payload) })
+	}
+}
+
+func (e *RigEnd) perform(payload []byte) {
+	var cmd command
+	head, err := decodeRequest(payload, &cmd)
+	if badID := action.CheckID("command id", head.ID); badID != nil {
+		if err == nil {
+			err = badID
+		}
+		e.refuse("", err)
+		return
+	}
+	if err != nil {
+		cmd.ID, cmd.Action = head.ID, action.Unreadable(err)
+	}
+	if outcome := e.rig.Perform(e.ctx, cmd.Command); outcome.Status != action.Pending {
+		e.send(e.topic(topicCommit), commit{version, outcome})
+	}
+}
+
+func (e *RigEnd) acknowledge(payload []byte) {
+	var a ack
+	if _, err := decodeRequest(payload, &a); err != nil {
+		e.refuse("", err)
+		return
+	}
+	e.rig.Acknowledge(a.CommandID)
+}
+
+// refuse answers on the reply topic, where id is empty for a message that had no usable one.
+func (e *RigEnd) refuse(id string, err *action.Error) {
+	e.send(e.topic(topicReply), reply{V: version, ID: id, Error: err})
+}

@@ -1,0 +1,85 @@
+package bridge
+
+import (
+	"context"
+	"time"
+
+	"github.com/robothand/robothand/action"
+)
+
+// observeWithin bounds a rig's wait for a clear view.
+const observeWithin = 15 * time.Second
+
+func (e *RigEnd) answer(payload []byte) {
+	var q query
+	head, err := decodeRequest(payload, &q)
+	if err == nil {
+		err = q.validate()
+	}
+	if err != nil {
+		e.refuse(head.ID, err)
+		return
+	}
+	switch q.Kind {
+	case kindClock:
+		now := e.presence()
+		e.send(e.topic(topicReply), reply{V: version, ID: q.ID, Presence: &now})
+	case kindOutcome:
+		outcome := e.rig.Inquire(q.CommandID, q.Deadline)
+		e.send(e.topic(topicReply), reply{V: version, ID: q.ID, Outcome: &outcome})
+	case kindObserve:
+		if _, repeat := e.observing.LoadOrStore(q.ID, true); repeat {
+			return
+		}
+		if !offer(e.observations, func() { e.observe(q) }) {
+			e.observing.Delete(q.ID)
+			e.refuse(q.ID, action.Errorf(action.DeviceBusy, "The rig has %d observations waiting already.", laneDepth))
+		}
+	}
+}
+
+func (q query) validate() *action.Error {
+	switch q.Kind {
+	case kindClock:
+	case kindOutcome:
+		// A write-off is kept until the deadline, so without one the command could still run.
+		if q.Deadline.BootID == "" {
+			return action.Errorf(action.ValidationFailed, "An outcome query needs the command's deadline.")
+		}
+		if err := action.CheckID("command id", q.CommandID); err != nil {
+			return err
+		}
+	case kindObserve:
+		if q.Width < 0 {
+			return action.Errorf(action.ValidationFailed, "A screenshot's width cannot be negative.")
+		}
+	default:
+		return action.Errorf(action.ValidationFailed, "%.80q is not a kind of query; use clock, outcome or observe.", q.Kind)
+	}
+	return action.CheckID("query id", q.ID)
+}
+
+func (e *RigEnd) observe(q query) {
+	defer e.observing.Delete(q.ID)
+	ctx, cancel := context.WithTimeout(e.ctx, observeWithin)
+	defer cancel()
+	seen, err := e.rig.Observe(ctx, q.ObserveRequest)
+	if err != nil {
+		e.refuse(q.ID, err)
+		return
+	}
+	answer := reply{V: version, ID: q.ID, Observation: &seen}
+	if seen.Screenshot != nil {
+		shot := *seen.Screenshot
+		if len(shot.Data) > MaxFrameBytes {
+			e.refuse(q.ID, action.Errorf(action.CapabilityUnsupported,
+				"The screenshot has %d bytes, and a frame may have %d; ask for a narrower one.", len(shot.Data), MaxFrameBytes))
+			return
+		}
+		e.publish(e.topic(topicFrame), 0, false, shot.Data)
+		answer.FrameSHA256 = digest(shot.Data)
+		shot.Data = nil
+		seen.Screenshot = &shot
+	}
+	e.send(e.topic(topicReply), answer)
+}
