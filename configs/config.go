@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 )
 
@@ -55,6 +56,15 @@ type Machine struct {
 	StepsPerMM float64     `yaml:"steps_per_mm"`
 }
 
+// Gantry is the machine's geometry.
+func (m Machine) Gantry() kinematics.Gantry {
+	limits := kinematics.Limits{Travel: m.TravelMM, MarginMM: m.MarginMM, SpeedMMS: m.SpeedMMS, AccelMMS2: m.AccelMMS2}
+	if m.Kind == CoreXY {
+		return kinematics.CoreXY(limits)
+	}
+	return kinematics.Cartesian(limits)
+}
+
 // Stylus is the tip and what drives it. Powers are S values, up to FullPower.
 type Stylus struct {
 	PressMS Millis `yaml:"press_ms"`
@@ -64,8 +74,6 @@ type Stylus struct {
 	Power   int    `yaml:"power"`
 	// HoldPower replaces Power once a long contact is made; zero keeps Power.
 	HoldPower int `yaml:"hold_power"`
-	// UpPower is a servo's raised position; zero switches the output off.
-	UpPower int `yaml:"up_power"`
 }
 
 // Board is the motion controller.

@@ -68,9 +68,10 @@ func TestReferenceNamesEveryKey(t *testing.T) {
 }
 
 func TestExamplesDescribeTheirMachines(t *testing.T) {
-	for _, kind := range []string{Cartesian, CoreXY} {
-		if got, err := Load(kind + ".yaml"); err != nil || got.Machine.Kind != kind {
-			t.Errorf("%s: got %q, %v", kind, got.Machine.Kind, err)
+	for kind, motorA := range map[string]float64{Cartesian: 3, CoreXY: 5} {
+		got, err := Load(kind + ".yaml")
+		if err != nil || got.Machine.Gantry().Motors(space.ArmMM{X: 3, Y: 2}).A != motorA {
+			t.Errorf("%s: got %+v, %v", kind, got.Machine, err)
 		}
 	}
 }
@@ -130,7 +131,6 @@ func TestFaultsNameFileLineKeyAndRemedy(t *testing.T) {
 		v + "broker:\n  password: hunter2":                `:3: broker.password: is set with no username`,
 		v + "broker:\n  username: u\n  password: *hunter": `:4: broker.password: is not a plain value`,
 		v + "stylus:\n  sensor: no":                       `:3: stylus.sensor: "no" is neither true nor false`,
-		v + "stylus:\n  up_power: 1000":                   `:3: stylus.up_power: is also a power that presses`,
 		v + "rig:\n  device: a/b":                         `:3: rig.device: "a/b" can't be a level of an MQTT topic`,
 		v + "ledger:\n  listen: 8000":                     `:3: ledger.listen: "8000" is not an address`,
 		v + "---\n" + v:                                   `:3: starts a second YAML document`,

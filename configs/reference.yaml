@@ -25,9 +25,8 @@ stylus:
   lift_ms: 15 # from switching off to being clear; a spring or servo may need 300
   hold_ms: 40 # the least time on the glass for a tap
   sensor: true # a contact sensor is wired to the probe input
-  power: 1000 # the S value that presses; 1000 is fully on
+  power: 1000 # the S value that presses: 1000 is a solenoid fully on; for a servo, its down position
   hold_power: 0 # a lower S value for long contacts, to spare a solenoid; 0 keeps power
-  up_power: 0 # a servo's raised S value; 0 switches the output off
 
 board:
   kind: grbl # GRBL 1.1, grblHAL or FluidNC

@@ -63,10 +63,6 @@ func (ps *problems) stylus(s Stylus) {
 	}
 	within(ps, "stylus.power", s.Power, 1, FullPower)
 	within(ps, "stylus.hold_power", s.HoldPower, 0, FullPower)
-	within(ps, "stylus.up_power", s.UpPower, 0, FullPower)
-	if s.UpPower != 0 && (s.UpPower == s.Power || s.UpPower == s.HoldPower) {
-		ps.add("stylus.up_power", "is also a power that presses", "use the S value that raises the servo, or 0 for a solenoid")
-	}
 }
 
 func (ps *problems) board(b Board) {
