@@ -1,0 +1,138 @@
+package camera
+
+import (
+	"bytes"
+	"image"
+	"math/rand/v2"
+	"time"
+
+	"gocv.io/x/gocv"
+
+	"github.com/robothand/robothand/sim/desk"
+	"github.com/robothand/robothand/sim/phone"
+)
+
+const (
+	jpegQuality = 80
+	// flickerRows share one flicker gain, which steps by about a level between them.
+	flickerRows = 6
+	// Each noiseRows of a frame take their noise from a new place in the pool,
+	// which is noiseSparePx larger each way.
+	noiseRows    = 40
+	noiseSparePx = 128
+	noiseZero    = 128
+)
+
+// stage is what stands still until it is bumped.
+type stage struct {
+	optics    optics
+	placement phone.Placement
+}
+
+// moment is all that one frame shows.
+type moment struct {
+	stage
+	view phone.View
+	tip  desk.MM
+	age  time.Duration
+}
+
+// band is the same rows of the renderer's three pictures.
+type band struct{ backdrop, emitted, frame *gocv.Mat }
+
+// renderer makes frames, and redraws only what has changed since the last.
+// It is for one goroutine.
+type renderer struct {
+	flaws   flaws
+	rng     *rand.Rand
+	painter phone.Painter
+	last    moment
+
+	// Each of these lives as long as its name says.
+	always, untilBumped, untilMoved mats
+
+	band
+	bands            []band
+	noise, armSprite *gocv.Mat
+	display          display
+	arm              layer
+}
+
+func newRenderer(f flaws, rng *rand.Rand) *renderer {
+	r := &renderer{flaws: f, rng: rng}
+	m := &r.always
+	picture := func() *gocv.Mat { return m.keep(gocv.NewMatWithSize(HeightPx, WidthPx, gocv.MatTypeCV8UC3)) }
+	r.band = band{picture(), picture(), picture()}
+	for y := 0; y < HeightPx; y += flickerRows {
+		rows := func(of *gocv.Mat) *gocv.Mat { return m.keep(of.RowRange(y, y+flickerRows)) }
+		r.bands = append(r.bands, band{rows(r.backdrop), rows(r.emitted), rows(r.frame)})
+	}
+	r.armSprite = m.sprite(drawArm(f), f.blurPx)
+
+	// Noise is mostly in brightness, which JPEG keeps, and partly in colour.
+	r.noise = m.keep(gocv.NewMatWithSize(noiseRows+noiseSparePx, WidthPx+noiseSparePx, gocv.MatTypeCV8UC3))
+	levels := must(r.noise.DataPtrUint8())
+	for i := 0; i < len(levels); i += 3 {
+		grey := rng.NormFloat64()
+		for channel := range 3 {
+			levels[i+channel] = uint8(noiseZero + 0.5 + f.noiseLevels*(grey+rng.NormFloat64()/2))
+		}
+	}
+	return r
+}
+
+func (r *renderer) close() {
+	r.untilMoved.free()
+	r.untilBumped.free()
+	r.always.free()
+}
+
+// render gives the moment as a JPEG.
+func (r *renderer) render(now moment) []byte {
+	r.refresh(now)
+	r.expose(now.age)
+	encoded := must(gocv.IMEncodeWithParams(gocv.JPEGFileExt, *r.frame, []int{gocv.IMWriteJpegQuality, jpegQuality}))
+	defer encoded.Close()
+	return bytes.Clone(encoded.GetBytes())
+}
+
+func (r *renderer) refresh(now moment) {
+	bumped := now.stage != r.last.stage
+	if bumped {
+		drawBackdrop(r.backdrop, now.optics, r.flaws, now.placement)
+		r.untilBumped.free()
+		r.display = r.untilBumped.display(now.optics, r.flaws, now.placement)
+		r.emitted.SetTo(gocv.Scalar{})
+	}
+	if bumped || now.view != r.last.view {
+		r.display.shine(r.painter.Paint(now.view), r.emitted)
+	}
+	if bumped || now.tip != r.last.tip {
+		r.untilMoved.free()
+		r.arm = layer{}
+		if box := armBox(now.optics, r.flaws, now.tip); !box.Empty() {
+			r.arm = r.untilMoved.arm(box, r.armSprite, now.optics, r.flaws, now.tip)
+		}
+	}
+	r.last = now
+}
+
+// expose adds up the cached light, with the flaws that differ in every frame.
+func (r *renderer) expose(age time.Duration) {
+	exposure := r.flaws.drift.at(age, 0)
+	for i, b := range r.bands {
+		flicker := r.flaws.flicker.at(age, float64(i*flickerRows)/r.flaws.bandRows)
+		gocv.AddWeighted(*b.backdrop, exposure, *b.emitted, exposure*flicker, 0, b.frame)
+	}
+	if !r.arm.box.Empty() {
+		r.arm.cover(r.frame, exposure)
+	}
+	var m mats
+	defer m.free()
+	for y := 0; y < HeightPx; y += noiseRows {
+		rows := m.keep(r.frame.RowRange(y, y+noiseRows))
+		from := image.Pt(r.rng.IntN(noiseSparePx), r.rng.IntN(noiseSparePx))
+		noise := m.keep(r.noise.Region(image.Rect(0, 0, WidthPx, noiseRows).Add(from)))
+		gocv.AddWeighted(*rows, 1, *noise, 1, -noiseZero, rows)
+	}
+}

@@ -1,0 +1,61 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/robothand/robothand/sim/desk"
+	"github.com/robothand/robothand/sim/robot"
+)
+
+const (
+	mostBumpMM      = 100
+	mostBumpDegrees = 180
+
+	faultKinds = "unplug_serial, corrupt_serial, reset_board, lose_ground, stuck_sensor, lose_steps, " +
+		"freeze_camera, unplug_camera, screen_off, notification, bump_phone or bump_camera"
+)
+
+// Fault is the body of POST /faults. Only a bump takes more than its kind.
+type Fault struct {
+	Kind string `json:"kind"`
+	// DxMM and DyMM are along the bed's axes.
+	DxMM float64 `json:"dxMm,omitempty"`
+	DyMM float64 `json:"dyMm,omitempty"`
+	// Degrees is anticlockwise, seen from above.
+	Degrees float64 `json:"degrees,omitempty"`
+}
+
+func (b *Bench) inject(f Fault) error {
+	bumps := map[string]func(desk.MM, float64){"bump_phone": b.phone.Bump, "bump_camera": b.camera.Bump}
+	if bump, ok := bumps[f.Kind]; ok {
+		if max(math.Abs(f.DxMM), math.Abs(f.DyMM)) > mostBumpMM || math.Abs(f.Degrees) > mostBumpDegrees {
+			return fmt.Errorf("that bump is too large; keep dxMm and dyMm within ±%d, and degrees within ±%d", mostBumpMM, mostBumpDegrees)
+		}
+		bump(desk.MM{X: f.DxMM, Y: f.DyMM}, f.Degrees)
+		return nil
+	}
+	if f != (Fault{Kind: f.Kind}) {
+		return fmt.Errorf("%q takes no dxMm, dyMm or degrees; leave them out, or use bump_phone or bump_camera", f.Kind)
+	}
+	plain := map[string]func(){
+		"freeze_camera": b.camera.Freeze, "unplug_camera": b.camera.Unplug,
+		"screen_off": b.phone.SwitchOff, "notification": b.phone.Notify,
+	}
+	if start, ok := plain[f.Kind]; ok {
+		start()
+		return nil
+	}
+	err := b.robot.Fault(f.Kind)
+	if errors.Is(err, robot.ErrUnknownFault) {
+		return fmt.Errorf("%q is not a kind of fault; use %s", f.Kind, faultKinds)
+	}
+	return err
+}
+
+func (b *Bench) mend() {
+	b.robot.Mend()
+	b.camera.Mend()
+	b.phone.Mend()
+}

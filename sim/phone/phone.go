@@ -1,0 +1,184 @@
+// Package phone is the virtual bench's phone: where it lies, what its digitiser
+// feels, its apps, and the pictures that they show. What it feels and does
+// depends only on the board's clock; the host's clock only paces the display.
+// How the phone looks to a camera is left to sim/camera.
+package phone
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/sim/desk"
+)
+
+// Phone is safe for concurrent use.
+type Phone struct {
+	now func() time.Time
+	// midnight is the host's time at which the status bar would have read 0:00.
+	midnight time.Time
+
+	mu        sync.Mutex
+	placement Placement
+	digitiser digitiser
+	stylus    stylusWatch
+	apps      apps
+	scroller  scroller
+	display   timeline
+	browser   *browser
+	off       bool
+	notified  time.Time
+}
+
+// New lays a phone on the bed, showing its launcher.
+func New(seed uint64) *Phone { return newPhone(seed, time.Now) }
+
+func newPhone(seed uint64, now func() time.Time) *Phone {
+	const stream = 0x70686f6e65
+	rng := rand.New(rand.NewPCG(seed, stream))
+	p := &Phone{now: now, placement: place(rng), apps: apps{screen: launcherScreen, switches: factorySwitches}}
+	p.midnight = now().Add(-time.Duration(rng.Int64N(int64(24 * time.Hour))))
+	p.showNow()
+	return p
+}
+
+// Close leaves any page that is open.
+func (p *Phone) Close() { p.ShowApps() }
+
+// Feel implements desk.Glass.
+func (p *Phone) Feel(c desk.Contact) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	tip := sample{at: p.placement.ToScreen(c.At), time: c.Time}
+	inside := Screen.Contains(action.Point(tip.at))
+	p.stylus.see(c.Phase, tip, inside)
+
+	felt := c.Grounded && inside && !p.off
+	if felt {
+		p.digitiser.sense(tip, p.now())
+		p.follow(p.digitiser.live)
+	}
+	if felt && c.Phase != desk.Up {
+		return
+	}
+	s := p.digitiser.live
+	if touch, ok := p.digitiser.lift(); ok {
+		p.react(touch, s)
+	}
+}
+
+// Placement is where the phone lies now.
+func (p *Phone) Placement() Placement {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.placement
+}
+
+// Touches lists all that the digitiser registered, oldest first.
+func (p *Phone) Touches() []Touch {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return append([]Touch{}, p.digitiser.touches...)
+}
+
+// State is what the phone holds. It changes at a lift; the display follows later.
+type State struct {
+	// Screen is an app's name, or cart, order_placed, picture, page or off.
+	Screen string `json:"screen"`
+	// Fields holds the text of each input on the screen.
+	Fields       map[string]string `json:"fields"`
+	StylusDown   bool              `json:"stylusDown"`
+	Stylus       Stylus            `json:"stylus"`
+	CartItems    int               `json:"cartItems"`
+	Payments     int               `json:"payments"`
+	Switches     map[string]bool   `json:"switches"`
+	ScrollPx     int               `json:"scrollPx"`
+	Notification bool              `json:"notification"`
+}
+
+// State reads the phone.
+func (p *Phone) State() State {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	state := State{
+		Screen: p.apps.look().screen, Fields: map[string]string{},
+		StylusDown: p.stylus.Down, Stylus: p.stylus.Stylus,
+		CartItems: p.apps.cart.items(), Payments: p.apps.payments,
+		Switches: p.apps.switches.byLabel(), ScrollPx: p.apps.scrollPx,
+		Notification: p.bannerAt(p.now()) > 0,
+	}
+	if p.off {
+		state.Screen = "off"
+	}
+	return state
+}
+
+// OpenApp opens an app afresh. The count of payments is never reset.
+func (p *Phone) OpenApp(name string) error {
+	if !slices.Contains([]string{launcherScreen, settingsScreen, shopScreen}, name) {
+		return fmt.Errorf("this phone has no app %q; open launcher, settings or shop", name)
+	}
+	p.byHand(func() {
+		p.apps.open(name)
+		switch name {
+		case settingsScreen:
+			p.apps.switches = factorySwitches
+		case shopScreen:
+			p.apps.cart = basket{}
+		}
+	})
+	return nil
+}
+
+// ShowApps leaves a picture or a page, for the app that was open before it.
+func (p *Phone) ShowApps() { p.byHand(func() {}) }
+
+// byHand wakes the phone, leaves any picture or page, and shows the change at once.
+func (p *Phone) byHand(change func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.off, p.scroller = false, scroller{}
+	p.uncover()
+	change()
+	p.showNow()
+}
+
+func (p *Phone) uncover() {
+	if p.browser != nil {
+		p.browser.leave()
+	}
+	p.browser, p.apps.cover = nil, look{}
+}
+
+// Bump slides the phone over the bed and turns it anticlockwise about its centre.
+func (p *Phone) Bump(by desk.MM, degrees float64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.placement.Centre.X += by.X
+	p.placement.Centre.Y += by.Y
+	p.placement.Degrees += degrees
+}
+
+// SwitchOff darkens the screen, which then feels nothing.
+func (p *Phone) SwitchOff() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.off = true
+}
+
+// Notify slides a banner in at the top for a few seconds.
+func (p *Phone) Notify() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.notified = p.now()
+}
+
+// Mend lights the screen and takes any banner away.
+func (p *Phone) Mend() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.off, p.notified = false, time.Time{}
+}

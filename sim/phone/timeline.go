@@ -1,0 +1,101 @@
+package phone
+
+import (
+	"math"
+	"time"
+)
+
+const (
+	reactionTime   = 50 * time.Millisecond
+	transitionTime = 200 * time.Millisecond
+)
+
+// motion is how one look gives way to the next.
+type motion int
+
+const (
+	cut motion = iota
+	fade
+	slideIn
+	slideOut
+	glide
+)
+
+func motionBetween(from, to look) motion {
+	switch {
+	case from.screen == to.screen:
+		return fade
+	case to.screen == launcherScreen || to.screen == parent(from.screen) || from.screen == pageScreen:
+		return slideOut
+	}
+	return slideIn
+}
+
+// eased starts fast and slows to a stop, as progress goes from 0 to 1.
+func eased(progress float64) float64 { return 1 - (1-progress)*(1-progress) }
+
+func glideBetween(fromPx, toPx int, progress float64) int {
+	return fromPx + int(math.Round(float64(toPx-fromPx)*eased(progress)))
+}
+
+// change is one step of the display, on the host's clock.
+type change struct {
+	begins   time.Time
+	lasts    time.Duration
+	from, to look
+	motion   motion
+}
+
+// timeline is the change that is on the glass, and those still to come.
+type timeline []change
+
+// from drops the changes that later ones have replaced by now.
+func (t timeline) from(now time.Time) timeline {
+	for len(t) > 1 && !t[1].begins.After(now) {
+		t = t[1:]
+	}
+	return t
+}
+
+func (p *Phone) showNow() { p.display = timeline{{begins: p.now(), to: p.apps.look()}} }
+
+func (p *Phone) showLater(from look, m motion, lasts time.Duration) {
+	now := p.now()
+	p.display = append(p.display.from(now), change{now.Add(reactionTime), lasts, from, p.apps.look(), m})
+}
+
+// View names what the display shows at one moment. Equal views give equal
+// pictures, and the zero View is a dark screen.
+type View struct {
+	from, to look
+	motion   motion
+	progress float64
+	clock    string
+	bannerPx int
+}
+
+// View is what the display shows now.
+func (p *Phone) View() View {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.off {
+		return View{}
+	}
+	now := p.now()
+	c := p.display.from(now)[0]
+	v := View{to: c.to, bannerPx: p.bannerAt(now)}
+	if c.to.bitmap == nil {
+		v.clock = time.Time{}.Add(now.Sub(p.midnight)).Format("15:04")
+	}
+	elapsed := now.Sub(c.begins)
+	if elapsed >= c.lasts {
+		return v
+	}
+	progress := float64(elapsed) / float64(c.lasts)
+	if c.motion == glide {
+		v.to.scrollPx = glideBetween(c.from.scrollPx, c.to.scrollPx, progress)
+	} else {
+		v.from, v.motion, v.progress = c.from, c.motion, eased(progress)
+	}
+	return v
+}
