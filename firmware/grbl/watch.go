@@ -1,0 +1,128 @@
+package grbl
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/space"
+)
+
+const (
+	// A query unanswered for this long was lost, or merged with another.
+	requeryTime = tick + 10*time.Millisecond
+	// overrunTime is how late a line may be before the stylus is cut. It stops a
+	// damaged tap short of a long press.
+	overrunTime = 180 * time.Millisecond
+	// stuckTime is how long after its lift time the sensor may stay closed.
+	stuckTime = 200 * time.Millisecond
+	// strayMM is how far a stylus that is down may be from its path.
+	strayMM = 0.5
+)
+
+// watch follows a script from its write until the stylus is clear. It judges
+// lateness by when a query was sent, never by when its answer was read, so a
+// host that stalls does not blame the board.
+type watch struct {
+	board   *Board
+	script  script
+	started time.Time
+	// acked counts the script's oks, and ackedAt is the time of the last.
+	acked   int
+	ackedAt time.Time
+	// queries holds the send times of unanswered queries, oldest first. When
+	// the board merges two, later answers get too early a time, which is safe.
+	queries []time.Time
+	samples []sample
+}
+
+func newWatch(b *Board, sc script, text string) *watch {
+	now := time.Now()
+	return &watch{
+		board: b, script: sc, started: now, ackedAt: now,
+		queries: slices.Repeat([]time.Time{now}, strings.Count(text, queryByte)),
+	}
+}
+
+// follow returns nil when the whole script ran and the head rests at its end,
+// clear of the glass.
+func (w *watch) follow(ctx context.Context) error {
+	link, lastHeard := w.board.link, w.started
+	giveUp := w.started.Add(2*w.script.takes() + 4*answerTime)
+	for ask := len(w.queries) == 0; time.Now().Before(giveUp); {
+		if ask {
+			w.queries = append(w.queries, time.Now())
+			if _, err := link.send(queryByte); err != nil {
+				return err
+			}
+		}
+		h, err := link.next(ctx, time.Now().Add(requeryTime))
+		if errors.Is(err, errSilent) && time.Since(lastHeard) < answerTime {
+			ask = true
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		if done, err := w.take(h); done || err != nil {
+			return err
+		}
+		lastHeard = h.at
+		ask = h.kind == replyStatus
+	}
+	return errOverrun
+}
+
+func (w *watch) take(h heard) (done bool, err error) {
+	switch {
+	case h.kind == replyOK && w.acked == len(w.script.steps):
+		return false, errGarbled
+	case h.kind == replyOK:
+		w.acked, w.ackedAt = w.acked+1, h.at
+	case h.kind == replyStatus:
+		return w.judge(h)
+	}
+	return false, nil
+}
+
+func (w *watch) judge(h heard) (done bool, err error) {
+	b, s := w.board, h.status
+	// A report before the first ok may answer a query from before the stroke.
+	asked := w.started
+	if w.acked > 0 && len(w.queries) > 0 {
+		asked, w.queries = w.queries[0], w.queries[1:]
+	}
+	w.samples = append(w.samples, sample{closed: b.touching(s), acked: w.acked, asked: asked, heard: h.at})
+	if offPath(b.toArm(s.at), w.script.from, w.script.to) > strayMM {
+		return false, errMisplace
+	}
+	since := asked.Sub(w.ackedAt)
+	if w.acked < len(w.script.steps) {
+		if takes := w.script.steps[w.acked].takes; since > takes+takes/8+overrunTime {
+			return false, errOverrun
+		}
+		return false, nil
+	}
+
+	if err := b.standsAt(s, w.script.to); err != nil {
+		return false, err
+	}
+	lift := b.options.Stylus.LiftMS.Duration()
+	if b.touching(s) && since > lift+stuckTime {
+		return false, firmware.ErrSensorBroken
+	}
+	return !b.touching(s) && time.Since(w.ackedAt) >= lift, nil
+}
+
+// offPath is the distance from p to the segment between from and to.
+func offPath(p, from, to space.ArmMM) float64 {
+	dx, dy := to.X-from.X, to.Y-from.Y
+	share := 0.0
+	if from != to {
+		share = min(1, max(0, ((p.X-from.X)*dx+(p.Y-from.Y)*dy)/(dx*dx+dy*dy)))
+	}
+	return space.Distance(p, space.Between(from, to, share))
+}
