@@ -1,9 +1,13 @@
 package robot
 
 import (
+	"errors"
+	"fmt"
 	"time"
 
+	"github.com/robothand/robothand/sim/avr"
 	"github.com/robothand/robothand/sim/grbl"
+	"github.com/robothand/robothand/sim/uart"
 )
 
 // bootloader is how long a board is deaf after a reset.
@@ -20,20 +24,35 @@ type board interface {
 	Close() error
 }
 
+// powerUp starts the board, and skips over what it did before any host came.
 func (r *Robot) powerUp(o Options) error {
 	dialect, err := grbl.DialectNamed(o.Dialect)
 	if err != nil {
 		return err
 	}
 	r.resetsOnOpen = dialect.ResetsOnOpen
-	r.board = grbl.New(dialect, r.gantry, &r.cable, o.BlankSettings)
-	if !r.resetsOnOpen {
-		// It greeted when it was powered, long before anyone listened.
-		r.clock = time.Second
-		err = r.board.Run(r.clock)
-		r.cable.ToHost.Take(r.clock)
-	} else {
-		r.board.Reset(bootloader)
+	switch {
+	case o.Firmware == "":
+		r.board = grbl.New(dialect, r.gantry, &r.cable, o.BlankSettings)
+	case o.Dialect != "" && o.Dialect != "grbl":
+		return fmt.Errorf("dialect %s is the model's, and a firmware image replaces the model; give one or the other", o.Dialect)
+	default:
+		if r.board, err = avr.Start(o.Firmware, r.gantry, &r.cable); err != nil {
+			return err
+		}
 	}
-	return err
+
+	owner := uart.Terminal{Cable: &r.cable, Run: r.board.Run}
+	if o.Firmware != "" && !o.BlankSettings {
+		if err := grbl.StoreSettings(&owner); err != nil {
+			return errors.Join(err, r.board.Close())
+		}
+	}
+	if r.resetsOnOpen {
+		r.board.Reset(bootloader)
+	} else {
+		owner.Wait(time.Second) // its greeting goes unheard
+	}
+	r.clock = owner.Now
+	return nil
 }

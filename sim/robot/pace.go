@@ -46,8 +46,8 @@ func (r *Robot) shutDown() {
 }
 
 func (r *Robot) tick() error {
-	now := time.Since(r.epoch)
-	if err := r.runTo(min(now, r.clock+longestSlice)); err != nil {
+	now := time.Since(r.epoch).Truncate(busyTick)
+	if err := r.runTo(max(r.clock, min(now, r.clock+longestSlice))); err != nil {
 		return err
 	}
 	replies := r.garble(r.cable.ToHost.Take(r.clock))
@@ -88,7 +88,7 @@ func (r *Robot) nextTick() ([]unix.PollFd, unix.Timespec) {
 	if r.board.Idle() && r.gantry.Still() && r.cable.Idle() {
 		tick = idleTick
 	}
-	timeout := unix.NsecToTimespec(int64(max(0, r.clock+tick-time.Since(r.epoch))))
+	timeout := unix.NsecToTimespec(int64(max(0, r.clock.Truncate(busyTick)+tick-time.Since(r.epoch))))
 	if r.port == nil {
 		return nil, timeout
 	}
