@@ -18,13 +18,13 @@ func (d Device) Validate() *Error {
 	return CheckID("phone id", d.ID)
 }
 
-var idPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
+var idPattern = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 
 // CheckID refuses an id that is unsafe in a topic, a path or a log line. what
 // names the id in the message.
 func CheckID(what, id string) *Error {
 	if !idPattern.MatchString(id) {
-		return Errorf(ValidationFailed, "The %s %.80q must be 1 to 64 letters, digits, - or _, starting with a letter or digit.", what, id)
+		return Errorf(ValidationFailed, "The %s %.80q must be 1 to 64 letters, digits, - or _.", what, id)
 	}
 	return nil
 }

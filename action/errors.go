@@ -26,6 +26,7 @@ const (
 	PhoneNotFound         Code = "phone_not_found"
 	IdempotencyConflict   Code = "idempotency_conflict"
 	UnknownFrame          Code = "unknown_frame"
+	RateLimited           Code = "rate_limited"
 	ProviderTimeout       Code = "provider_timeout"
 )
 
@@ -38,23 +39,27 @@ type Kind struct {
 	Next       string
 }
 
+// NothingDone opens the next step of each error that left the phone alone.
+const NothingDone = "Nothing was done on the phone. "
+
 // Table is the one place that gives an error its status and next step.
 var Table = []Kind{
-	{ValidationFailed, 400, false, "The request is malformed.", "Nothing was done on the phone. Correct the request and send it again."},
+	{ValidationFailed, 400, false, "The request is malformed.", NothingDone + "Correct the request and send it again."},
 	{Unauthorized, 401, false, "The API key is missing or wrong.", "Send the header Authorization: Bearer KEY. The first key is in the file api-key in the ledger's data directory."},
 	{RouteNotFound, 404, false, "The API has no such method and path.", "Use POST /v1/phones/{id}/actions, GET /v1/phones/{id}/observe or GET /v1/phones/{id}/receipt."},
-	{BodyTooLarge, 413, false, "The request body is over the limit.", "Nothing was done on the phone. Send a smaller batch."},
+	{BodyTooLarge, 413, false, "The request body is over the limit.", NothingDone + "Send a smaller batch."},
 	{PhoneNotFound, 404, false, "No rig has announced itself under that id.", "Check the phone's id, and that its rig is running on the same broker and organisation as the ledger."},
 	{IdempotencyConflict, 409, false, "The idempotency key belongs to another request.", "This request did nothing. Read the key's receipt, and give a different request a key of its own."},
-	{UnknownFrame, 422, false, "The ledger has no record of issuing the named frame.", "Nothing was done on the phone. Observe, and name the frameId that comes back."},
-	{CapabilityUnsupported, 422, false, "This rig cannot do that.", "Nothing was done on the phone. Use an action that the rig's capabilities list."},
-	{PhoneUnavailable, 503, true, "The rig, its board or its camera is out of reach.", "Nothing was done on the phone. Try again in a few seconds."},
-	{DeviceBusy, 409, true, "The phone is running another action.", "Nothing was done on the phone. Try again when that action has ended."},
-	{StaleFrame, 409, false, "The screen no longer shows the named frame.", "Nothing was done on the phone. Observe again and decide afresh."},
-	{ScreenOff, 409, false, "The screen is dark.", "Nothing was done on the phone. Wake it, then try again."},
-	{OutOfReach, 422, false, "The arm cannot reach that part of the screen.", "Nothing was done on the phone. Move it towards the middle of the bed and calibrate again."},
-	{CommandExpired, 409, true, "The command was late, superseded or written off, and never started.", "Nothing was done on the phone. Send the action again."},
+	{UnknownFrame, 422, false, "The ledger has no record of issuing the named frame.", NothingDone + "Observe, and name the frameId that comes back."},
+	{CapabilityUnsupported, 422, false, "This rig cannot do that.", NothingDone + "Use an action that the rig's capabilities list."},
+	{PhoneUnavailable, 503, true, "The rig, its board or its camera is out of reach.", NothingDone + "Try again in a few seconds."},
+	{DeviceBusy, 409, true, "The phone is running another action.", NothingDone + "Try again when that action has ended."},
+	{StaleFrame, 409, false, "The screen no longer shows the named frame.", NothingDone + "Observe again and decide afresh."},
+	{ScreenOff, 409, false, "The screen is dark.", NothingDone + "Wake it, then try again."},
+	{OutOfReach, 422, false, "The arm cannot reach that part of the screen.", NothingDone + "Move it towards the middle of the bed and calibrate again."},
+	{CommandExpired, 409, true, "The command was late, superseded or written off, and never started.", NothingDone + "Send the action again."},
 	{OutcomeUnknown, 502, false, "The phone may or may not have felt the action.", "Do not repeat it blindly. Observe the screen, work out whether it took effect, and go on from there."},
+	{RateLimited, 429, true, "The API has too many requests open.", "This request did nothing. Send it again in a second."},
 	{ProviderTimeout, 504, true, "The batch ran out of time before this action.", "Observe the screen, then send the actions that did not run in a new batch."},
 	{InternalError, 500, false, "Something failed inside robothand.", "Observe the screen before you send anything again."},
 }
@@ -107,4 +112,17 @@ func (e *Error) With(name string, value any) *Error {
 	maps.Copy(detailed.Details, e.Details)
 	detailed.Details[name] = value
 	return &detailed
+}
+
+// Envelope is the body of every HTTP error.
+type Envelope struct {
+	Error RequestError `json:"error"`
+}
+
+// RequestError is an error that fails a whole HTTP request.
+type RequestError struct {
+	// Type is the family of the code.
+	Type string `json:"type"`
+	Error
+	RequestID string `json:"request_id"`
 }

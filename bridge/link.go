@@ -23,7 +23,7 @@ type Broker struct {
 
 func (b Broker) validate() error {
 	address, err := url.Parse(b.URL)
-	if err != nil || address.Port() == "" || address.User != nil {
+	if err != nil || address.Host == "" || address.User != nil {
 		return errors.New("broker: write its URL as tcp://HOST:PORT, with the username and password set apart from it")
 	}
 	if b.QoS > 1 {

@@ -1,0 +1,82 @@
+// Package api serves the ledger over HTTP. It checks credentials and translates
+// to and from the action types; every decision is the ledger's.
+package api
+
+import (
+	"context"
+	"crypto/rand"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/ledger"
+)
+
+const (
+	maxBodyBytes    = 64 << 10
+	maxOpenRequests = 1024
+)
+
+// visit is what the gate learnt of a request.
+type visit struct {
+	requestID string
+	caller    ledger.Caller
+}
+
+type visitKey struct{}
+
+func visitOf(ctx context.Context) visit {
+	v, _ := ctx.Value(visitKey{}).(visit)
+	return v
+}
+
+// Handler serves the REST routes, all of them behind an API key.
+func Handler(l *ledger.Ledger) http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		refuse(r.Context(), action.Errorf(action.RouteNotFound, "There is no route %.20s %.200q.", r.Method, r.URL.Path)).write(w)
+	})
+	config := huma.DefaultConfig("robothand", "1")
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", ""
+	config.CreateHooks = nil // they add a $schema field to every answer
+	config.RejectUnknownQueryParameters = true
+	routes{l}.register(humago.New(mux, config))
+	return &gate{ledger: l, next: mux, open: semaphore.NewWeighted(maxOpenRequests)}
+}
+
+// gate names each request, checks its key, and bounds how many are open.
+type gate struct {
+	ledger *ledger.Ledger
+	next   http.Handler
+	open   *semaphore.Weighted
+}
+
+func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	v := visit{requestID: "req_" + strings.ToLower(rand.Text()[:16])}
+	w.Header().Set("X-Request-Id", v.requestID)
+	w.Header().Set("Cache-Control", "no-store")
+	var err *action.Error
+	v.caller, err = g.ledger.Authenticate(bearer(r))
+	ctx := context.WithValue(r.Context(), visitKey{}, v)
+	switch {
+	case err != nil:
+		refuse(ctx, err).write(w)
+	case !g.open.TryAcquire(1):
+		refuse(ctx, action.Errorf(action.RateLimited, "The API has %d requests open already.", maxOpenRequests)).write(w)
+	default:
+		defer g.open.Release(1)
+		g.next.ServeHTTP(w, r.WithContext(ctx))
+	}
+}
+
+func bearer(r *http.Request) string {
+	scheme, key, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(key)
+}

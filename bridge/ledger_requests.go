@@ -1,0 +1,107 @@
+package bridge
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/robothand/robothand/action"
+)
+
+const (
+	repeatEvery = 250 * time.Millisecond
+	// longestRun is how long past its deadline a command may be reported as still running.
+	longestRun = time.Minute
+)
+
+// persist calls send until an answer comes or the time is up.
+func persist[T any](ctx context.Context, limit time.Duration, send func(), answers <-chan T) (answer T, ok bool) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	again := time.NewTicker(repeatEvery)
+	defer again.Stop()
+	for ctx.Err() == nil {
+		send()
+		select {
+		case answer = <-answers:
+			return answer, true
+		case <-again.C:
+		case <-ctx.Done():
+		}
+	}
+	select {
+	case answer = <-answers:
+		return answer, true
+	default:
+		return answer, false
+	}
+}
+
+func (e *LedgerEnd) ask(ctx context.Context, device action.Device, q query, limit time.Duration) (reply, bool) {
+	q.V, q.ID = version, rand.Text()
+	replies, done := e.replies.expect(device, q.ID)
+	defer done()
+	return persist(ctx, limit, func() { e.send(topic(device, topicQuery), q) }, replies)
+}
+
+// Status is the state of a rig that is known to be alive, with its clock as of now.
+func (e *LedgerEnd) Status(ctx context.Context, device action.Device) (action.RigStatus, *action.Error) {
+	known, heard := e.peer(device)
+	if status, believed := known.status(time.Now()); believed && status.State == action.Ready {
+		return status, nil
+	}
+	limit := e.patience
+	if known.gone {
+		limit /= 4 // enough to catch a rig that has just come back, and still a quick refusal
+	}
+	answer, ok := e.ask(ctx, device, query{Kind: kindClock}, limit)
+	switch {
+	case ok && answer.Presence != nil:
+		e.withPeer(device, func(p *peer) { p.confirm(*answer.Presence, time.Now()) })
+		return answer.Presence.RigStatus, nil
+	case !e.client.IsConnectionOpen():
+		return action.RigStatus{}, action.Errorf(action.PhoneUnavailable, "The ledger has lost its MQTT broker.")
+	case !heard:
+		return action.RigStatus{}, action.Errorf(action.PhoneNotFound, "No rig has announced itself as %q.", device.ID)
+	default:
+		return action.RigStatus{}, action.Errorf(action.PhoneUnavailable, "The rig %q is offline.", device.ID)
+	}
+}
+
+// Dispatch sends the command until the rig answers, or until window, the time
+// left to its deadline, has passed. It then waits for as long as the rig says
+// that the command is running. With no answer the outcome is unknown.
+func (e *LedgerEnd) Dispatch(ctx context.Context, device action.Device, cmd action.Command, window time.Duration) (outcome action.Outcome, answered bool) {
+	commits, done := e.commits.expect(device, cmd.ID)
+	defer done()
+	send := func() { e.send(topic(device, topicCommand), command{version, cmd}) }
+	if outcome, ok := persist(ctx, window, send, commits); ok {
+		return outcome, true
+	}
+	ctx, cancel := context.WithTimeout(ctx, longestRun)
+	defer cancel()
+	for {
+		outcome, alive := e.Inquire(ctx, device, cmd.ID, cmd.Deadline)
+		if alive && outcome.Status != action.Pending {
+			return outcome, true
+		}
+		if outcome, ok := persist(ctx, repeatEvery, func() {}, commits); ok || !alive {
+			return outcome, ok
+		}
+	}
+}
+
+// Inquire asks what became of a command. A rig that has never seen it writes it off.
+func (e *LedgerEnd) Inquire(ctx context.Context, device action.Device, commandID string, deadline action.Clock) (outcome action.Outcome, answered bool) {
+	answer, ok := e.ask(ctx, device, query{Kind: kindOutcome, CommandID: commandID, Deadline: deadline}, e.patience)
+	if !ok || answer.Outcome == nil || answer.Outcome.CommandID != commandID {
+		return action.Outcome{}, false
+	}
+	return *answer.Outcome, true
+}
+
+// Acknowledge tells the rig that the command's outcome is stored. If that is
+// lost, the rig sends the outcome again.
+func (e *LedgerEnd) Acknowledge(device action.Device, commandID string) {
+	e.send(topic(device, topicAck), ack{version, commandID})
+}

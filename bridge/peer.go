@@ -1,0 +1,63 @@
+package bridge
+
+import (
+	"time"
+
+	"github.com/robothand/robothand/action"
+)
+
+const (
+	// silenceLimit is how long a rig is believed without a word from it.
+	silenceLimit = 2*presenceEvery + time.Second
+	// maxSkewMs is how far a presence may be from the expected clock and still count as current.
+	maxSkewMs = 1000
+)
+
+// peer is what the ledger's end believes of one rig.
+//
+// A presence can be retained, late or repeated, so it never sets the clock and
+// never shows that a rig is alive. Only a reply to our own query does that.
+// A presence that agrees with that reply keeps the belief going, and any other
+// ends it, which costs one query.
+type peer struct {
+	last presence
+	// clock is a reading that the rig took no later than clockAt.
+	clock   action.Clock
+	clockAt time.Time
+	// believedUntil is zero while nothing is believed.
+	believedUntil time.Time
+	// gone is set by a last will that is not known to be an old one.
+	gone bool
+}
+
+// confirm takes the reply to a clock query.
+func (p *peer) confirm(m presence, now time.Time) {
+	*p = peer{last: m, clock: m.Clock, clockAt: now, believedUntil: now.Add(silenceLimit)}
+}
+
+func (p *peer) hear(m presence, retained bool, now time.Time) {
+	sameBoot := m.Clock.BootID == p.clock.BootID
+	skewMs := m.Clock.Ms - p.clockMs(now)
+	switch {
+	case sameBoot && m.Connection < p.last.Connection:
+	case m.State == action.Offline:
+		p.believedUntil, p.gone = time.Time{}, sameBoot || p.clock.BootID == ""
+	case sameBoot && m.Clock.Ms < p.last.Clock.Ms:
+	case sameBoot && !retained && now.Before(p.believedUntil) && max(skewMs, -skewMs) <= maxSkewMs:
+		p.last, p.believedUntil = m, now.Add(silenceLimit)
+	default:
+		p.believedUntil, p.gone = time.Time{}, false
+	}
+}
+
+// clockMs errs on the early side by the reply's time in transit, so a deadline
+// made from it has passed on the rig by the time that it has passed here.
+func (p *peer) clockMs(now time.Time) int64 {
+	return p.clock.Ms + now.Sub(p.clockAt).Milliseconds()
+}
+
+func (p *peer) status(now time.Time) (status action.RigStatus, believed bool) {
+	status = p.last.RigStatus
+	status.Clock.Ms = p.clockMs(now)
+	return status, now.Before(p.believedUntil)
+}

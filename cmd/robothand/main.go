@@ -1,0 +1,73 @@
+// Command robothand runs a stylus robot's rig and ledger, and is their client.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+func main() {
+	// Signals stay caught until the end, so that a second Ctrl-C cannot cut short the lifting of the stylus.
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	code := execute(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	os.Exit(code)
+}
+
+// execute runs one command line, and returns its exit code.
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	understood := false
+	root := &cobra.Command{
+		Use:              "robothand",
+		Short:            "Tap a real phone with a stylus robot, and keep a true receipt",
+		SilenceUsage:     true,
+		SilenceErrors:    true,
+		PersistentPreRun: func(*cobra.Command, []string) { understood = true },
+	}
+	root.AddCommand(ledgerCommand(), tapCommand(), swipeCommand(), screenshotCommand(), receiptCommand())
+	root.AddCommand(rigCommands()...)
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case !understood:
+		fmt.Fprintf(stderr, "robothand: %v\nSee '%s --help'.\n", err, cmd.CommandPath())
+		return exitUsage
+	default:
+		fmt.Fprintf(stderr, "robothand: %v\n", err)
+		return exitFailed
+	}
+}
+
+// newLogger logs to the command's standard error.
+func newLogger(cmd *cobra.Command) *slog.Logger {
+	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+}
+
+// printJSON writes value as one line of standard output.
+func printJSON(cmd *cobra.Command, value any) error {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

@@ -1,0 +1,8 @@
+//go:build cgo
+
+package main
+
+import "github.com/spf13/cobra"
+
+// rigCommands are the commands that need OpenCV.
+func rigCommands() []*cobra.Command { return nil }

@@ -1,0 +1,127 @@
+package ledger
+
+import (
+	"github.com/robothand/robothand/action"
+)
+
+// entry is a stored receipt, with what the ledger keeps to itself.
+type entry struct {
+	action.Receipt
+	// Batch is set on the entry of a key K, and the rest on those of its actions K/i.
+	Batch *batchFacts `json:"batch,omitempty"`
+
+	Seq       uint64       `json:"seq,omitempty"`
+	Deadline  action.Clock `json:"deadline,omitzero"`
+	Sensitive bool         `json:"sensitive,omitempty"`
+	Ms        int64        `json:"ms,omitempty"`
+	// Cause is the failure as it happened. Receipt.Error adds the advice that holds now.
+	Cause *action.Error `json:"cause,omitempty"`
+	// Unanswered means that the entry was closed with no word from the rig.
+	Unanswered bool `json:"unanswered,omitempty"`
+}
+
+type batchFacts struct {
+	Fingerprint []byte `json:"fingerprint"`
+	Size        int    `json:"size"`
+	// Refusal stopped the batch before the action after its last receipt was dispatched.
+	Refusal *action.Error `json:"refusal,omitempty"`
+}
+
+func newEntry(device action.Device, key string, step action.Step) *entry {
+	return &entry{Receipt: action.Receipt{
+		OrgID: device.Org, DeviceID: device.ID, IdempotencyKey: key, BackendKind: action.BackendKind,
+		Action: step.Type, ArgsSummary: step.Summary(), Status: action.Pending, RequestedAt: now(),
+	}}
+}
+
+func newStep(request Request, index int) *entry {
+	step := request.Batch.Actions[index]
+	e := newEntry(request.Device, action.StepKey(request.Key, index), step)
+	e.Sensitive = step.Sensitive
+	return e
+}
+
+func (e *entry) device() action.Device { return action.Device{Org: e.OrgID, ID: e.DeviceID} }
+
+// verdict applies the outcome rule to what a rig said. Whatever falls short of
+// proof, such as a commit without evidence, is Unknown.
+func verdict(o action.Outcome) action.Status {
+	switch {
+	case o.Status == action.Committed && o.Evidence != nil && o.Evidence.Touch != "" && o.Evidence.Place != "":
+		return action.Committed
+	case o.Status != action.Failed || o.Error == nil || o.Error.Code == action.OutcomeUnknown:
+		return action.Unknown
+	case o.Error.IsPartial():
+		return action.PartlyDone
+	default:
+		return action.Failed
+	}
+}
+
+// conclude records the rig's answer.
+func (e *entry) conclude(o action.Outcome) {
+	var cause *action.Error
+	switch verdict(o) {
+	case action.Committed:
+		e.commit()
+		e.Evidence, e.DurationMs = o.Evidence, o.DurationMs
+		return
+	case action.Unknown:
+		cause = action.Errorf(action.OutcomeUnknown, "The rig's answer proves neither a touch nor the lack of one.")
+		if o.Error != nil {
+			cause.Message, cause.Details = o.Error.Message, o.Error.Details
+		}
+	default:
+		cause = o.Error
+	}
+	// A rig's own words could give the position away.
+	if e.Sensitive {
+		cause = action.Errorf(cause.Code, "%s", cause.Code.Kind().Meaning)
+	}
+	if o.Error.IsPartial() {
+		cause = cause.Partial()
+	}
+	e.fail(cause)
+}
+
+func (e *entry) commit() { e.Status, e.CommittedAt = action.Committed, now() }
+
+func (e *entry) fail(cause *action.Error) {
+	e.Status, e.Cause, e.Reason = action.Failed, cause, string(cause.Code)
+	if cause.Code == action.OutcomeUnknown {
+		e.Reason, e.RequiresManualReview = action.ReasonUnknown, true
+	}
+}
+
+// lose closes an action whose rig never answered.
+func (e *entry) lose() {
+	e.fail(action.Errorf(action.OutcomeUnknown, "The rig did not answer after the action was sent."))
+	e.Unanswered = true
+}
+
+// interrupt closes an action that was in flight when the ledger stopped.
+func (e *entry) interrupt() {
+	e.fail(action.Errorf(action.OutcomeUnknown, "The ledger stopped while the action was in flight.").With("reason", action.ReasonInterrupted))
+	e.Reason, e.Unanswered = action.ReasonInterrupted, e.Action != action.Wait
+	if e.Action == action.Wait {
+		e.resolve(action.Failed, "ledger", nil)
+	}
+}
+
+// hearLate takes a rig's answer for an entry that is closed, and reports whether it changed anything.
+func (e *entry) hearLate(o action.Outcome) bool {
+	proved, first := verdict(o), e.Unanswered
+	e.Unanswered = false
+	// Once it has our ack a rig may forget the command, and would then call a stray
+	// copy of it expired. So only its first answer can prove that nothing happened.
+	if e.RequiresManualReview && (proved == action.Committed || first && proved != action.Unknown) {
+		e.resolve(proved, "rig", o.Evidence)
+		return true
+	}
+	return first
+}
+
+func (e *entry) resolve(outcome action.Status, by string, evidence *action.Evidence) {
+	e.Resolution = &action.Resolution{Outcome: outcome, By: by, At: now(), Evidence: evidence}
+	e.RequiresManualReview = false
+}
