@@ -1,0 +1,76 @@
+package vision
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"time"
+
+	"gocv.io/x/gocv"
+
+	"github.com/robothand/robothand/calibration/model"
+)
+
+// Shot is one frame from the camera, still compressed.
+type Shot struct {
+	Arrived time.Time
+	Size    image.Point
+	jpeg    []byte
+}
+
+var errDamaged = errors.New("camera: a frame is damaged; check the cable")
+
+// NewShot checks a JPEG's header, because OpenCV aborts the process on an empty or huge picture.
+func NewShot(data []byte, arrived time.Time) (Shot, error) {
+	header, err := jpeg.DecodeConfig(bytes.NewReader(data))
+	if err != nil || min(header.Width, header.Height) < 64 || max(header.Width, header.Height) > model.MaxSidePx {
+		return Shot{}, errDamaged
+	}
+	return Shot{Arrived: arrived, Size: image.Pt(header.Width, header.Height), jpeg: data}, nil
+}
+
+// Shrink is how many times smaller than the frame a decoded picture is.
+type Shrink int
+
+// A JPEG decodes three times faster at a quarter of its size.
+const (
+	FullSize    Shrink = 1
+	QuarterSize Shrink = 4
+)
+
+// Grey decodes the shot's brightness.
+func (s Shot) Grey(shrink Shrink) (*image.Gray, error) {
+	flags := gocv.IMReadGrayScale
+	if shrink == QuarterSize {
+		flags = gocv.IMReadReducedGrayscale4
+	}
+	picture, err := s.decode(flags)
+	if err != nil {
+		return nil, err
+	}
+	defer picture.Close()
+	return &image.Gray{Pix: picture.ToBytes(), Stride: picture.Cols(), Rect: image.Rect(0, 0, picture.Cols(), picture.Rows())}, nil
+}
+
+func (s Shot) decode(flags gocv.IMReadFlag) (gocv.Mat, error) {
+	picture, err := gocv.IMDecode(s.jpeg, flags|gocv.IMReadIgnoreOrientation)
+	if err != nil {
+		return picture, errDamaged
+	}
+	if picture.Empty() {
+		_ = picture.Close()
+		return picture, errDamaged
+	}
+	return picture, nil
+}
+
+func encode(picture gocv.Mat) ([]byte, error) {
+	buffer, err := gocv.IMEncodeWithParams(gocv.JPEGFileExt, picture, []int{gocv.IMWriteJpegQuality, 90})
+	if err != nil {
+		return nil, fmt.Errorf("encoding a picture: %w", err)
+	}
+	defer buffer.Close()
+	return bytes.Clone(buffer.GetBytes()), nil
+}
