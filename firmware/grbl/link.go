@@ -176,7 +176,12 @@ func (l *link) reset(ctx context.Context) (banner string, err error) {
 // halt resets until a banner shows that the byte got through, or three times.
 func (l *link) halt() {
 	for range 3 {
-		if _, err := l.reset(context.Background()); !errors.Is(err, errSilent) {
+		_, err := l.reset(context.Background())
+		if err == nil {
+			// A startup line may press again. A locked board runs none, and rejects this.
+			_, _ = l.command(context.Background(), releaseLine)
+		}
+		if !errors.Is(err, errSilent) {
 			return
 		}
 	}

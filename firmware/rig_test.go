@@ -1,0 +1,226 @@
+package firmware_test
+
+import (
+	"flag"
+	"math"
+	"os"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/robothand/robothand/configs"
+	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/firmware/grbl"
+	"github.com/robothand/robothand/sim/desk"
+	"github.com/robothand/robothand/sim/robot"
+	"github.com/robothand/robothand/space"
+)
+
+const imageVariable = "ROBOTHAND_GRBL_IMAGE"
+
+// The tests wait on real time, so more of them run at once than there are
+// cores; fewer when each needs a share of a core for its emulator.
+func TestMain(m *testing.M) {
+	parallel := "24"
+	if os.Getenv(imageVariable) != "" {
+		parallel = "4"
+	}
+	if err := flag.Set("test.parallel", parallel); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+// kind is a driver with a board for it to drive. A new driver joins everyKind.
+type kind struct {
+	name  string
+	robot robot.Options
+	drive func(configs.Config) firmware.Board
+	// image is true for real firmware under the emulator.
+	image bool
+	// timesItself is true when the proof of a tap needs nothing of the host's timing.
+	timesItself bool
+}
+
+func driveGRBL(c configs.Config) firmware.Board {
+	return grbl.New(grbl.Options{Board: c.Board, Machine: c.Machine, Stylus: c.Stylus})
+}
+
+var (
+	model     = kind{name: "grbl", drive: driveGRBL, timesItself: true}
+	image     = kind{name: "image", drive: driveGRBL, timesItself: true, image: true}
+	coreXY    = kind{name: "corexy", drive: driveGRBL, timesItself: true, robot: robot.Options{Machine: configs.CoreXY}}
+	hal       = kind{name: "grblhal", drive: driveGRBL, robot: robot.Options{Dialect: "grblhal"}}
+	fluid     = kind{name: "fluidnc", drive: driveGRBL, robot: robot.Options{Dialect: "fluidnc"}}
+	stockGRBL = []kind{model, image}
+	everyKind = []kind{model, image, coreXY, hal, fluid}
+)
+
+func onEach(t *testing.T, kinds []kind, test func(*testing.T, kind)) {
+	t.Parallel()
+	for _, k := range kinds {
+		t.Run(k.name, func(t *testing.T) {
+			t.Parallel()
+			test(t, k)
+		})
+	}
+}
+
+// touch is one contact as the glass felt it.
+type touch struct {
+	path     []desk.MM
+	down, up time.Duration
+}
+
+func (c touch) lasted() time.Duration { return c.up - c.down }
+
+// strayMM is the furthest that the tip went from a point.
+func (c touch) strayMM(from desk.MM) (most float64) {
+	for _, p := range c.path {
+		most = max(most, apart(p, from))
+	}
+	return most
+}
+
+func apart(a, b desk.MM) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
+
+type glass struct {
+	mu      sync.Mutex
+	touches []touch
+}
+
+func (g *glass) Feel(c desk.Contact) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if c.Phase == desk.Down {
+		g.touches = append(g.touches, touch{down: c.Time})
+	}
+	last := &g.touches[len(g.touches)-1]
+	last.path, last.up = append(last.path, c.At), c.Time
+}
+
+func (g *glass) felt() []touch {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return slices.Clone(g.touches)
+}
+
+// rig is a robot and, once connected, its driver.
+type rig struct {
+	firmware.Board
+	t      testing.TB
+	kind   kind
+	config configs.Config
+	robot  *robot.Robot
+	glass  glass
+}
+
+// Points near home keep the tests' travel short.
+var (
+	here  = space.ArmMM{X: 190.4, Y: 120.7}
+	there = space.ArmMM{X: 150.25, Y: 100.5}
+)
+
+func tapAt(p space.ArmMM) firmware.Stroke {
+	return firmware.Stroke{At: p, Hold: 40 * time.Millisecond, Presses: 1}
+}
+
+func powerUp(t testing.TB, k kind) *rig {
+	t.Helper()
+	r := &rig{t: t, kind: k, config: configs.Default()}
+	options := k.robot
+	options.Seed, options.Dir, options.Glass = 7, t.TempDir(), &r.glass
+	if k.image {
+		if options.Firmware = os.Getenv(imageVariable); options.Firmware == "" {
+			t.Skipf("set %s to the path of a stock GRBL 1.1 image", imageVariable)
+		}
+	}
+	var err error
+	if r.robot, err = robot.Start(options); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { r.must(r.robot.Close()) })
+	r.config.Board.Port, r.config.Stylus.Sensor = r.robot.Serial(), !options.NoSensor
+	if options.Machine != "" {
+		r.config.Machine.Kind = options.Machine
+	}
+	return r
+}
+
+// connect starts a driver on the rig's config as it now stands.
+func (r *rig) connect() error {
+	if r.Board != nil {
+		r.must(r.Close())
+	}
+	board := r.kind.drive(r.config)
+	r.t.Cleanup(func() { r.must(board.Close()) })
+	r.Board = board
+	return r.Prepare(r.t.Context())
+}
+
+func ready(t testing.TB, k kind) *rig {
+	t.Helper()
+	r := powerUp(t, k)
+	r.must(r.connect())
+	return r
+}
+
+func (r *rig) must(err error) {
+	r.t.Helper()
+	if err != nil {
+		r.t.Fatal(err)
+	}
+}
+
+func (r *rig) eventually(what string, holds func() bool) {
+	r.t.Helper()
+	for until := time.Now().Add(20 * time.Second); !holds(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(until) {
+			r.t.Fatalf("never saw that %s", what)
+		}
+	}
+}
+
+func (r *rig) awaitLift() {
+	r.t.Helper()
+	r.eventually("the stylus is up", func() bool { return !r.robot.Pose().StylusDown })
+}
+
+// onBed is where an arm position truly lies.
+func (r *rig) onBed(p space.ArmMM) desk.MM {
+	return r.robot.BedAt(p.X-desk.TravelXMM, p.Y-desk.TravelYMM)
+}
+
+// placeMM covers the bench's backlash and scatter.
+const placeMM = 0.15
+
+// stroke makes a stroke that has to finish, and returns what the glass felt of it.
+func (r *rig) stroke(s firmware.Stroke) (firmware.Report, []touch) {
+	r.t.Helper()
+	before := len(r.glass.felt())
+	report, err := r.Stroke(r.t.Context(), s)
+	if err != nil || !report.Sent || !report.Finished {
+		r.t.Fatalf("got %+v, %v", report, err)
+	}
+	r.awaitLift()
+	touches := r.glass.felt()[before:]
+	if len(touches) != s.Presses {
+		r.t.Fatalf("the glass felt %d touches, want %d", len(touches), s.Presses)
+	}
+	for i, c := range touches {
+		if s.To == nil && (c.strayMM(r.onBed(s.At)) > placeMM || c.lasted() < s.Hold) {
+			r.t.Errorf("the touch was %.2f mm off, and lasted %v", c.strayMM(r.onBed(s.At)), c.lasted())
+		}
+		if i < len(report.Contacts) && report.Contacts[i] > c.lasted() {
+			r.t.Errorf("%v was proven of a contact of %v", report.Contacts[i], c.lasted())
+		}
+	}
+	return report, touches
+}
+
+// outcome is what a stroke returned.
+type outcome struct {
+	firmware.Report
+	err error
+}
