@@ -3,14 +3,15 @@ package gantry
 import "time"
 
 // A motor judges speed and acceleration over a window, because the rotor's
-// spring rides out the 10 ms stairs in which a board really changes speed.
+// spring rides out the 10 ms stairs in which a board really changes speed,
+// and the jolt of a corner.
 const (
 	window  = 20 // samples
 	windowS = float64(window*samplePeriod) / float64(time.Second)
 
 	// The most steps in a window, and the most by which two windows may differ.
 	stallSteps  = 1.05 * SpeedMMPerS * StepsPerMM * windowS
-	stallChange = 1.2 * AccelMMPerS2 * StepsPerMM * windowS * windowS
+	stallChange = 1.3 * AccelMMPerS2 * StepsPerMM * windowS * windowS
 	// A stalled rotor catches the field again below 25 mm/s.
 	pullInSteps = 25 * StepsPerMM * windowS
 	// It falls out by one electrical cycle: four full steps of 16 microsteps.

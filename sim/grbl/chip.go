@@ -37,6 +37,7 @@ type chip struct {
 	state   state
 	motion  motion
 	booted  bool
+	longest int           // line so far
 	limits  gantry.Inputs // as last seen, to catch a change
 	stopped time.Duration // the main program stands still until then
 	deaf    time.Duration // interrupts are off until then

@@ -95,7 +95,7 @@ const (
 const (
 	costPerChar = 20 * time.Microsecond
 	costOfBlock = 200 * time.Microsecond
-	costOfPlan  = 900 * time.Microsecond
-	costOfStart = 1500 * time.Microsecond
+	costOfPlan  = 600 * time.Microsecond
+	costOfStart = 1800 * time.Microsecond
 	costOfQuery = 200 * time.Microsecond
 )

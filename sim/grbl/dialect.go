@@ -28,6 +28,7 @@ type Dialect struct {
 	listed []int
 
 	stickyErrors   bool // an error answers all G-code until an empty line or a $ command
+	badHomeSticks  bool // a mistyped $H leaves the state at Home until a reset
 	joinsCRLF      bool
 	dropsAbortedOK bool // a line cut short by a reset gets no answer
 	explains       bool // a message follows each error
@@ -44,6 +45,7 @@ var stock = Dialect{
 	rxBuffer:     128, longestLine: 79, plannerBlocks: 15,
 	dwellStep: 50 * time.Millisecond, alarmPause: 500 * time.Millisecond,
 	eepromByte: 3400 * time.Microsecond, speedUp: 1,
+	badHomeSticks: true,
 }
 
 var grblHAL = Dialect{

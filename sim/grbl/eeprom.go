@@ -23,6 +23,8 @@ type eeprom struct {
 	places   [workSystems + 2]vector
 	startup  [2]string
 	info     string
+	// startupUnread is set from a first start until the startup lines are first tried.
+	startupUnread bool
 }
 
 func newEEPROM(d *Dialect, blank bool) eeprom {
@@ -46,9 +48,11 @@ func (e *eeprom) on(number int) bool { return e.settings[number] != 0 }
 // bit reads one bit of a setting that is a mask.
 func (e *eeprom) bit(number, bit int) bool { return int(e.settings[number])>>bit&1 != 0 }
 
+// firstStartWrites is the time that filling a blank EEPROM takes, in whole writes.
+const firstStartWrites = 102
+
 // restore is $RST: '$' for the settings, '#' for the places, '*' for everything.
 func (c *chip) restore(what byte) {
-	const settingsBytes, placesBytes = 87, 104
 	e := &c.stored
 	if what != '#' {
 		e.settings = c.dialect.factorySettings()
@@ -60,7 +64,8 @@ func (c *chip) restore(what byte) {
 		e.startup, e.info = [2]string{}, ""
 	}
 	if e.blank {
-		c.burn(settingsBytes + placesBytes)
+		c.burn(firstStartWrites)
+		e.startupUnread = true
 	}
 	e.blank = false
 }
@@ -83,6 +88,10 @@ func (c *chip) burn(bytes int) {
 		c.spend(c.dialect.eepromByte)
 	}
 }
+
+// burnLine stores the whole line buffer, with what longer lines left in it.
+// Cells that were never written take half the time.
+func (c *chip) burnLine() { c.burn(c.longest/2 + 1) }
 
 // changedBytes counts the bytes that differ between two 32-bit floats.
 func changedBytes(before, after float64) int {

@@ -47,7 +47,11 @@ func (c *chip) homeAxes(axes []int) bool {
 			c.softReset()
 			return false
 		}
-		c.spend(time.Duration(set[setDebounce]) * time.Millisecond)
+		if c.spend(time.Duration(set[setDebounce]) * time.Millisecond); c.asked.reset {
+			// A reset between passes also costs the idle delay.
+			c.spend(time.Duration(set[setIdleDelay]) * time.Millisecond)
+			return false
+		}
 	}
 	place := c.position()
 	for _, axis := range axes {
@@ -73,7 +77,6 @@ func (c *chip) homingPass(axes []int, mm, feed float64) alarm {
 			target[axis] += mm
 		}
 	}
-	c.compute(costOfPlan)
 	if c.plan(c.stepsAt(target), pace{feed: feed * math.Sqrt(float64(len(axes))), fixed: true}) {
 		c.startStepping()
 	}

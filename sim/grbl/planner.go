@@ -114,7 +114,8 @@ func (c *chip) plan(to steps, p pace) bool {
 	if p.inverse {
 		m.feed *= m.lengthMM
 	}
-	if queue := c.motion.queue; len(queue) > 0 {
+	// A stop that is already prepared is made, whatever comes after it.
+	if queue := c.motion.queue; len(queue) > 0 && (!c.motion.moving || c.preparedSpeed() > 0) {
 		m.corner = c.cornerSpeed(queue[len(queue)-1].direction, m.direction)
 	}
 	c.motion.planned = to

@@ -49,10 +49,15 @@ func (c *chip) greet() {
 
 func (c *chip) runStartupLines() {
 	for _, line := range c.stored.startup {
+		if c.stored.startupUnread {
+			c.burnLine()
+			c.say(">:%s", errSettingsUnread)
+		}
 		if line != "" {
 			c.say(">%s:%s", line, c.execute(line))
 		}
 	}
+	c.stored.startupUnread = false
 }
 
 // serveLines answers lines until a reset.
@@ -91,6 +96,7 @@ func (c *chip) serveLines() {
 
 func (c *chip) dispatch(line string, last result) result {
 	c.compute(time.Duration(len(line)) * costPerChar)
+	c.longest = max(c.longest, min(len(line), c.dialect.longestLine))
 	switch {
 	case len(line) > c.dialect.longestLine:
 		return errLineTooLong

@@ -135,7 +135,7 @@ func (c *chip) interrupt(asked requests) {
 	switch {
 	case asked.sleep:
 		c.state, c.pause = asleep, untilResumed
-		c.driveSpindle(spindleOff, 0)
+		c.cutSpindle()
 		c.say("[MSG:Sleeping]")
 		c.spend(c.restMotors())
 	case c.state == locked || c.state == checking || c.state == asleep:
@@ -167,7 +167,7 @@ func (c *chip) cameToRest() {
 		c.modes.position = c.position()
 		c.state, c.pause = idle, notPaused
 	case c.state == doorOpen || c.state == holding && c.stored.on(setLaser):
-		c.driveSpindle(spindleOff, 0)
+		c.cutSpindle()
 	case c.state == running || c.state == jogging:
 		c.state = idle
 		c.startMoves()
@@ -203,7 +203,7 @@ func (c *chip) override(command byte) {
 			c.driveSpindle(c.spindle.output, c.modes.rpm)
 		}
 	case command == 0x9e && c.state == holding && c.spindle.output != spindleOff:
-		c.driveSpindle(spindleOff, 0)
+		c.cutSpindle()
 	}
 	if *o != before {
 		c.untilOv = 0

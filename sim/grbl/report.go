@@ -28,7 +28,7 @@ func (c *chip) reportStatus() {
 		fields = append(fields, fmt.Sprintf("Bf:%d,%d",
 			c.dialect.plannerBlocks-len(c.motion.queue), c.dialect.rxBuffer-len(c.received)))
 	}
-	fields = append(fields, fmt.Sprintf("FS:%s,%.0f", c.formatRate(c.motion.speed*60), c.spindle.rpm))
+	fields = append(fields, fmt.Sprintf("FS:%s,%.0f", c.formatRate(c.preparedSpeed()*60), c.spindle.rpm))
 	if pins := c.pinLetters(); pins != "" {
 		fields = append(fields, "Pn:"+pins)
 	}

@@ -124,7 +124,11 @@ func (c *chip) changeSetting(number int, value float64) result {
 		c.driveSpindle(spindleOff, 0)
 	}
 	c.stored.settings[number] = value
-	c.burn(changedBytes(old, value))
+	changed := changedBytes(old, value)
+	if !isDecimal(number) {
+		changed = min(changed, 1)
+	}
+	c.burn(changed)
 	return ok
 }
 

@@ -26,6 +26,12 @@ func (c *chip) driveSpindle(mode code, rpm float64) {
 	c.pins.Energise(level / 255)
 }
 
+// cutSpindle ends the output during a pause, and has the next report show it.
+func (c *chip) cutSpindle() {
+	c.driveSpindle(spindleOff, 0)
+	c.untilOv = 0
+}
+
 // switchSpindle sets the output once the queued moves have ended.
 func (c *chip) switchSpindle(mode code, rpm float64) {
 	if c.state == checking {

@@ -32,9 +32,12 @@ func (c *chip) startMoves() {
 }
 
 func (c *chip) startStepping() {
+	if c.compute(costOfStart); c.asked.reset {
+		return
+	}
 	c.pins.Enable(!c.stored.on(setInvertEnable))
 	c.motion.moving, c.motion.brakeAt = true, never
-	c.scheduleStep(c.now + costOfStart/c.dialect.speedUp)
+	c.scheduleStep()
 }
 
 // finishMoves waits until the queue has run out.
@@ -60,23 +63,52 @@ func (c *chip) restMotors() time.Duration {
 	return time.Duration(delay) * time.Millisecond
 }
 
-// scheduleStep takes the speed as far toward the cruise as one pulse allows.
-func (c *chip) scheduleStep(from time.Duration) {
-	m, speed := c.motion.queue[0], c.motion.speed
-	stepMM := m.lengthMM / float64(m.ticks)
-	goal := c.cruise(m)
-	if c.now >= c.motion.brakeAt {
+// stride takes the speed as far toward the cruise as a move's next pulse
+// allows, and says how long that pulse takes to come.
+func (c *chip) stride(m *move, done int, speed float64, at time.Duration) (next float64, takes time.Duration) {
+	stepMM, cruise := m.lengthMM/float64(m.ticks), c.cruise(m)
+	goal := cruise
+	if at >= c.motion.brakeAt {
 		goal = 0
 	}
-	next := max(reach(speed, -m.accel, stepMM), min(goal, reach(speed, m.accel, stepMM)))
-	next = min(next, reach(m.exit, m.accel, stepMM*float64(m.ticks-m.done-1)))
+	next = max(reach(speed, -m.accel, stepMM), min(goal, reach(speed, m.accel, stepMM)))
+	next = min(next, reach(m.exit, m.accel, stepMM*float64(m.ticks-done-1)))
 	mean := (speed + next) / 2
 	if speed == 0 || next == 0 {
 		// The ramp may be shorter than the step.
-		mean = max(mean, min(c.cruise(m), math.Sqrt(m.accel*stepMM)/2))
+		mean = max(mean, min(cruise, math.Sqrt(m.accel*stepMM)/2))
 	}
-	c.motion.speed = next
-	c.motion.nextStep = from + max(time.Microsecond, time.Duration(stepMM/mean*float64(time.Second)))
+	return next, max(time.Microsecond, time.Duration(stepMM/mean*float64(time.Second)))
+}
+
+// preparedSpeed is what a status report gives as the speed: that at the end of
+// the prepared motion. It reads 0 while the head still moves.
+func (c *chip) preparedSpeed() float64 {
+	if !c.motion.moving {
+		return 0
+	}
+	speed, at := c.motion.speed, c.motion.nextStep
+	for i, m := range c.motion.queue {
+		done := 0
+		if i == 0 {
+			done = m.done + 1
+		}
+		for ; done < m.ticks; done++ {
+			if at >= c.now+preparedAhead {
+				return speed
+			}
+			var takes time.Duration
+			speed, takes = c.stride(m, done, speed, at)
+			at += takes
+		}
+	}
+	return 0
+}
+
+func (c *chip) scheduleStep() {
+	m := c.motion.queue[0]
+	next, takes := c.stride(m, m.done, c.motion.speed, c.now)
+	c.motion.speed, c.motion.nextStep = next, c.now+takes
 	if c.stored.on(setLaser) && c.state != homing {
 		rpm := m.rpm
 		if m.spindle == spindleCCW {
@@ -110,7 +142,7 @@ func (c *chip) step() {
 		mo.moving, mo.ended, mo.speed, mo.nextStep = false, true, 0, never
 		c.stopped = c.now + c.restMotors()
 	} else {
-		c.scheduleStep(c.now)
+		c.scheduleStep()
 	}
 	c.watchSwitches()
 }

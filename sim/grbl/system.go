@@ -65,10 +65,13 @@ func (c *chip) systemAtRest(command string) result {
 func (c *chip) assign(command string) result {
 	if info, found := strings.CutPrefix(command, "I="); found {
 		c.stored.info = info
-		c.burn(len(info))
+		c.burnLine()
 		return ok
 	}
 	if strings.Contains("H#ISR", command[:1]) {
+		if command[0] == 'H' && c.dialect.badHomeSticks && c.stored.on(setHoming) {
+			c.state = homing
+		}
 		return errBadStatement
 	}
 	command, isStartup := strings.CutPrefix(command, "N")
@@ -106,7 +109,7 @@ func (c *chip) storeStartup(index int, line string) result {
 	}
 	c.finishMoves()
 	c.stored.startup[index] = line
-	c.burn(len(line))
+	c.burnLine()
 	return ok
 }
 

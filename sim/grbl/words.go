@@ -148,7 +148,7 @@ func (w *words) take(letter rune) (float64, bool) {
 }
 
 // cutNumber reads a leading decimal with an Uno's rounding, which is visible:
-// G4 P0.150 comes out a hair above 0.15, and so dwells for 200 ms.
+// G4 P0.650 comes out a hair above 0.65, and so dwells for 700 ms.
 func cutNumber(s string) (value float64, rest string, found bool) {
 	rest, negative := strings.CutPrefix(s, "-")
 	if !negative {

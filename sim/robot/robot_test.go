@@ -172,6 +172,8 @@ func TestBadOptionsSayWhatToUse(t *testing.T) {
 		"use cartesian or corexy":      {Dir: dir, Machine: "delta"},
 		"use grbl, grblhal or fluidnc": {Dir: dir, Dialect: "marlin"},
 		"set Dir":                      {},
+		"give one or the other":        {Dir: dir, Dialect: "fluidnc", Firmware: "grbl.hex"},
+		"read the firmware":            {Dir: dir, Firmware: filepath.Join(dir, "missing.hex")},
 		"no such file":                 {Dir: filepath.Join(dir, "missing")},
 	} {
 		if _, err := robot.Start(o); err == nil || !strings.Contains(err.Error(), want) {
@@ -196,4 +198,13 @@ func BenchmarkStatusRoundTrip(b *testing.B) {
 	for b.Loop() {
 		h.status()
 	}
+}
+
+func TestTapThroughRealGRBL(t *testing.T) {
+	image := os.Getenv("ROBOTHAND_GRBL_IMAGE")
+	if image == "" {
+		t.Skip("set ROBOTHAND_GRBL_IMAGE to an image of stock GRBL 1.1h")
+	}
+	t.Parallel()
+	tapLands(t, robot.Options{Seed: 1, Firmware: image})
 }
