@@ -17,7 +17,7 @@ import (
 	"github.com/robothand/robothand/vision"
 )
 
-// Rig is the hardware to calibrate.
+// Rig is the hardware to calibrate. Its board has been prepared.
 type Rig struct {
 	Board   firmware.Board
 	Machine kinematics.Machine
@@ -66,7 +66,6 @@ func Run(ctx context.Context, rig Rig) (*model.Model, error) {
 		name string
 		run  func(context.Context) error
 	}{
-		{"homing", rig.Board.Prepare},
 		{"finding the screen in the camera's picture", s.fitCamera},
 		{"checking that the head is over the screen", s.findHead},
 		{"tapping known places", s.fitArm},

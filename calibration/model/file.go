@@ -50,11 +50,14 @@ func (m *Model) Save(path string) error {
 	return nil
 }
 
-// Load reads a calibration. The error wraps fs.ErrNotExist when there is none.
+// ErrMissing means that the rig has never been calibrated.
+var ErrMissing = errors.New("this rig has no calibration; run `robothand calibrate`")
+
+// Load reads a calibration.
 func Load(path string) (*Model, error) {
 	in, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("this rig has no calibration (%w); run `robothand calibrate`", err)
+		return nil, fmt.Errorf("%s: %w", path, ErrMissing)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading the calibration: %w", err)

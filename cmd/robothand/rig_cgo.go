@@ -5,4 +5,6 @@ package main
 import "github.com/spf13/cobra"
 
 // rigCommands are the commands that need OpenCV.
-func rigCommands() []*cobra.Command { return nil }
+func rigCommands() []*cobra.Command {
+	return []*cobra.Command{demoCommand(), upCommand(), rigCommand(), calibrateCommand(), simCommand()}
+}

@@ -1,0 +1,79 @@
+//go:build cgo
+
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/robothand/robothand/configs"
+	"github.com/robothand/robothand/controller/journal"
+	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/firmware/grbl"
+	"github.com/robothand/robothand/vision"
+)
+
+// What a rig keeps in its own folder of the data directory.
+const (
+	calibrationFile = "calibration.json"
+	journalFile     = "journal"
+)
+
+func rigPath(config configs.Config, name string) string {
+	return filepath.Join(config.DataDir, "rigs", config.Rig.Org, config.Rig.Device, name)
+}
+
+// hardwareFlags choose a configuration, and override where its parts are plugged in.
+type hardwareFlags struct {
+	configFlags
+	serial, camera string
+}
+
+func (f *hardwareFlags) register(cmd *cobra.Command) {
+	f.configFlags.register(cmd)
+	cmd.Flags().StringVar(&f.serial, "serial", "", "the board's serial `PORT`, in place of the config's board.port")
+	cmd.Flags().StringVar(&f.camera, "camera", "", "a V4L2 `DEVICE` or a stream URL, in place of the config's camera.source")
+}
+
+func (f *hardwareFlags) load() (configs.Config, error) {
+	config, err := f.configFlags.load()
+	if err != nil {
+		return config, err
+	}
+	config.Board.Port, config.Camera.Source = cmp.Or(f.serial, config.Board.Port), cmp.Or(f.camera, config.Camera.Source)
+	return config, config.Validate()
+}
+
+// hardware is a rig's parts, held by this process alone. The board is not yet connected, so nothing has moved.
+type hardware struct {
+	journal *journal.Journal
+	camera  *vision.Camera
+	board   firmware.Board
+	closers
+}
+
+func openHardware(ctx context.Context, config configs.Config, log *slog.Logger) (_ *hardware, err error) {
+	h := &hardware{}
+	defer h.closeIf(&err)
+	if err := os.MkdirAll(rigPath(config, ""), 0o700); err != nil {
+		return nil, fmt.Errorf("data directory: %w; choose another with --data", err)
+	}
+	// The journal comes first, because its lock covers the rest of the rig.
+	if h.journal, err = journal.Open(rigPath(config, journalFile)); err != nil {
+		return nil, err
+	}
+	h.onClose(func() { warn(log, "closing the journal", h.journal.Close()) })
+	if h.camera, err = vision.OpenCamera(ctx, vision.Options(config.Camera)); err != nil {
+		return nil, err
+	}
+	h.onClose(h.camera.Close)
+	h.board = grbl.New(grbl.Options{Board: config.Board, Machine: config.Machine, Stylus: config.Stylus, Log: log})
+	h.onClose(func() { warn(log, "closing the board", h.board.Close()) })
+	return h, nil
+}

@@ -1,0 +1,87 @@
+//go:build cgo
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/robothand/robothand/configs"
+	"github.com/robothand/robothand/sim"
+)
+
+// anyLoopbackPort keeps a listener to this machine, and out of the way of others.
+const anyLoopbackPort = "127.0.0.1:0"
+
+// benchFlags choose a virtual bench.
+type benchFlags struct {
+	sim.Options
+	board string
+}
+
+func (f *benchFlags) register(cmd *cobra.Command) {
+	cmd.Flags().Uint64Var(&f.Seed, "seed", 1, "draws the bench's errors of placement, mechanics and optics")
+	cmd.Flags().StringVar(&f.board, "board", configs.GRBL, "the bench's board: grbl")
+	cmd.Flags().StringVar(&f.Firmware, "firmware", "", "run this ATmega328P `IMAGE` (.hex or .elf) under simavr, in place of the GRBL model")
+	cmd.Flags().StringVar(&f.Machine, "machine", configs.Cartesian, "the bench's machine: cartesian or corexy")
+	cmd.Flags().BoolVar(&f.NoSensor, "no-sensor", false, "leave the contact sensor off the stylus")
+}
+
+func (f *benchFlags) start() (*sim.Bench, error) {
+	if f.board != configs.GRBL {
+		return nil, fmt.Errorf("the bench has no board %q; use --board grbl", f.board)
+	}
+	return sim.Start(f.Options)
+}
+
+func simCommand() *cobra.Command {
+	var (
+		flags  benchFlags
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:   "sim",
+		Short: "Run the virtual bench alone: a serial port, a camera stream and a control API",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			bench, err := flags.start()
+			if err != nil {
+				return err
+			}
+			at := bench.Endpoints()
+			if asJSON {
+				err = printJSON(cmd, at)
+			} else {
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Control API  %s\nSerial port  %s\nCamera       %s\n", at.Sim, at.Serial, at.Camera)
+			}
+			if err == nil {
+				<-cmd.Context().Done()
+			}
+			return errors.Join(err, bench.Close())
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().StringVar(&flags.Listen, "listen", anyLoopbackPort, "the loopback `HOST:PORT` of the control API and the camera")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print where the bench is reached as one line of JSON")
+	return cmd
+}
+
+// pluggedInto is the config of a rig that is wired to a bench.
+func pluggedInto(ctx context.Context, config configs.Config, bench sim.Client) (configs.Config, error) {
+	parts, err := bench.Endpoints(ctx)
+	if err != nil {
+		return config, fmt.Errorf("no virtual bench answers: %w; start `robothand sim`, and pass the URL of its control API", err)
+	}
+	config.Board.Port, config.Camera.Source = parts.Serial, parts.Camera
+	config.Machine.Kind, config.Stylus.Sensor = parts.Machine, parts.Sensor
+	config.Calibration.Listen = anyLoopbackPort
+	return config, config.Validate()
+}
+
+// openOn opens the calibration page on a bench's phone, as a person would.
+func openOn(bench sim.Client) func(context.Context, []string) error {
+	return func(ctx context.Context, urls []string) error { return bench.Open(ctx, sim.Open{URL: urls[0]}) }
+}

@@ -1,0 +1,97 @@
+package controller
+
+import (
+	"github.com/robothand/robothand/action"
+)
+
+// admit answers a command that must not run, or else takes it in hand.
+func (c *Controller) admit(cmd action.Command) (outcome action.Outcome, answered bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if outcome, known := c.recall(cmd.ID, cmd.Deadline); known {
+		return outcome, true
+	}
+	if err := c.objection(cmd); err != nil {
+		return c.refuse(cmd.ID, cmd.Deadline, err), true
+	}
+	c.running, c.lastSeq = cmd.ID, cmd.Seq
+	return action.Outcome{}, false
+}
+
+func (c *Controller) objection(cmd action.Command) *action.Error {
+	if err := c.Model.Screen.Check(cmd.Action); err != nil {
+		return err
+	}
+	switch now := c.Journal.Now(); {
+	case cmd.Deadline.BootID != now.BootID:
+		return action.Errorf(action.CommandExpired, "The command was meant for an earlier boot of the rig.")
+	case cmd.Deadline.Ms <= now.Ms:
+		return action.Errorf(action.CommandExpired, "The command arrived after its deadline.")
+	case cmd.Seq <= c.lastSeq:
+		return action.Errorf(action.CommandExpired, "The command's seq is not above %d, which the rig has already taken.", c.lastSeq)
+	case c.running != "":
+		return action.Errorf(action.DeviceBusy, "The rig is running another command.")
+	}
+	return nil
+}
+
+// recall gives the outcome of a command that has run, is running, or may have run.
+func (c *Controller) recall(id string, deadline action.Clock) (action.Outcome, bool) {
+	if outcome, ok := c.Journal.Lookup(id); ok {
+		return outcome, true
+	}
+	if id == c.running {
+		return action.Outcome{CommandID: id, Status: action.Pending}, true
+	}
+	outcome, forgotten := c.Journal.Forgotten(id, deadline)
+	if forgotten {
+		// Stored, so that the same id can't run later under another deadline.
+		c.Journal.End(outcome, deadline)
+	}
+	return outcome, forgotten
+}
+
+// refuse stores a refusal before anyone hears it, so that a duplicate can't run later.
+func (c *Controller) refuse(id string, deadline action.Clock, why *action.Error) action.Outcome {
+	outcome := action.Outcome{CommandID: id, Status: action.Failed, Error: why}
+	c.Journal.End(outcome, deadline)
+	return outcome
+}
+
+// begin is synced before the stylus descends, so a crash reads as unknown, never as not begun.
+func (c *Controller) begin(cmd action.Command) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.Journal.Begin(cmd.ID, cmd.Deadline)
+}
+
+func (c *Controller) conclude(cmd action.Command, outcome action.Outcome) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.Journal.End(outcome, cmd.Deadline)
+	c.running = ""
+}
+
+// Inquire says what became of a command. One that never began is written off, and never will.
+func (c *Controller) Inquire(id string, deadline action.Clock) action.Outcome {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if outcome, known := c.recall(id, deadline); known {
+		return outcome
+	}
+	return c.refuse(id, deadline, action.Errorf(action.CommandExpired, "The rig never began this command, and has written it off."))
+}
+
+// Acknowledge notes that the ledger has stored a command's outcome.
+func (c *Controller) Acknowledge(id string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.Journal.Acknowledge(id)
+}
+
+// Unacknowledged lists the outcomes that are still to be delivered.
+func (c *Controller) Unacknowledged() []action.Outcome {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.Journal.Unacknowledged()
+}

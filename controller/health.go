@@ -1,0 +1,65 @@
+package controller
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/robothand/robothand/firmware"
+)
+
+const (
+	checkEvery = 100 * time.Millisecond
+	// retryAtMost spaces out attempts at a board that stays broken.
+	retryAtMost = 2 * time.Second
+)
+
+// fault says why the rig can't take a command, or nil.
+func (c *Controller) fault() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return cmp.Or(c.journalFault, c.Board.Check(), c.eye.Check())
+}
+
+// keepReady mends the journal, and reconnects and homes the board, until ctx ends.
+func (c *Controller) keepReady(ctx context.Context) {
+	defer close(c.stopped)
+	reported := ""
+	for pause := checkEvery; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+		c.mu.Lock()
+		c.journalFault = c.Journal.Mend()
+		c.mu.Unlock()
+		if err := c.mendBoard(ctx); err != nil {
+			pause = min(2*pause, retryAtMost)
+		} else {
+			pause = checkEvery
+		}
+		switch fault := c.fault(); {
+		case ctx.Err() != nil:
+		case fault != nil && fault.Error() != reported:
+			reported = fault.Error()
+			c.Log.Warn("the rig is not ready", "reason", reported)
+		case fault == nil && reported != "":
+			reported = ""
+			c.Log.Info("the rig is ready again")
+		}
+	}
+}
+
+func (c *Controller) mendBoard(ctx context.Context) error {
+	if !errors.Is(c.Board.Check(), firmware.ErrNotReady) {
+		return nil
+	}
+	release, err := c.takeTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return c.arm.prepare(ctx)
+}
