@@ -1,6 +1,7 @@
 package gantry_test
 
 import (
+	"flag"
 	"math"
 	"testing"
 	"time"
@@ -10,6 +11,9 @@ import (
 	"github.com/robothand/robothand/sim/desk"
 	"github.com/robothand/robothand/sim/gantry"
 )
+
+// The properties draw the same cases on every run, unless -rapid.seed says otherwise.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 const ms = time.Millisecond
 

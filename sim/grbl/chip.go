@@ -33,15 +33,16 @@ const (
 type chip struct {
 	*Board
 	volatile
-	main    *thread
-	state   state
-	motion  motion
-	booted  bool
-	longest int           // line so far
-	limits  gantry.Inputs // as last seen, to catch a change
-	stopped time.Duration // the main program stands still until then
-	deaf    time.Duration // interrupts are off until then
-	held    []byte        // what the UART caught meanwhile
+	main     *thread
+	state    state
+	motion   motion
+	booted   bool
+	mustHome bool          // homing is on, and has not been done since the position was lost
+	longest  int           // line so far
+	limits   gantry.Inputs // as last seen, to catch a change
+	stopped  time.Duration // the main program stands still until then
+	deaf     time.Duration // interrupts are off until then
+	held     []byte        // what the UART caught meanwhile
 }
 
 // volatile is what a soft reset clears.

@@ -36,6 +36,7 @@ const (
 	errStrayAxes      result = 31
 	errBadTarget      result = 33
 	errUnusedWord     result = 36
+	errMustHome       result = 46
 	errReadOnly       result = 162
 )
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/robothand/robothand/sim/gantry"
 )
@@ -159,6 +160,31 @@ func TestHomingFailsWhenTheSwitchesAreWiredWrong(t *testing.T) {
 		b.listen(100 * ms)
 		b.do(setting)
 		b.want(b.ask("$H"), want, "ok")
+	}
+}
+
+func TestDialectsAskForHomingInTheirOwnWay(t *testing.T) {
+	hal := newBench(t, gantry.Options{}).withModel("grblhal", false)
+	hal.want(hal.listen(100 * ms)[2:], "ALARM:11", "[MSG:Homing cycle required]")
+	hal.want(hal.ask("$X"), "error:46")
+
+	fluid := newBench(t, gantry.Options{}).withModel("fluidnc", false)
+	fluid.until("Grbl")
+	fluid.want(fluid.listen(100*ms), "[MSG:INFO: ALARM: Unhomed]", "ALARM:14")
+	fluid.do("$H")
+	fluid.Send("G0 X1\n")
+	fluid.until("[MSG:Reset")
+	fluid.Send("\x18")
+	fluid.until("Grbl")
+	fluid.wantStatus("<Idle")
+}
+
+func TestOnlyStockGRBLFeedsTheBeltsOfACoreXY(t *testing.T) {
+	for dialect, want := range map[string]time.Duration{"grbl": 1414 * ms, "grblhal": 1000 * ms} {
+		b := homed(t, dialect, gantry.Options{CoreXY: true})
+		if took := b.timed(func() { b.do("G1 X-11 F600", "G4 P0") }); (took - want).Abs() > 15*ms {
+			t.Errorf("%s: 10 mm at 10 mm/s took %v", dialect, took)
+		}
 	}
 }
 

@@ -26,7 +26,7 @@ func (c *chip) home() result {
 		return ok
 	}
 	c.modes.position = c.position()
-	c.state = idle
+	c.state, c.mustHome = idle, false
 	c.spend(c.restMotors())
 	c.runStartupLines()
 	return ok

@@ -19,7 +19,7 @@ type pace struct {
 }
 
 // move is a straight line in the space of the motors, so on a CoreXY the limits
-// and the feed hold for the belts, not for the head. Speeds are in mm/s.
+// hold for the belts, not for the head. Speeds are in mm/s.
 type move struct {
 	pace
 	delta     steps
@@ -95,6 +95,14 @@ func (c *chip) placeAt(motors steps) vector {
 	return place
 }
 
+func (c *chip) between(from, to steps) vector {
+	start, way := c.placeAt(from), c.placeAt(to)
+	for axis := range way {
+		way[axis] -= start[axis]
+	}
+	return way
+}
+
 // plan queues a move, and reports whether it is as long as a step.
 func (c *chip) plan(to steps, p pace) bool {
 	m := &move{pace: p, spindle: c.modes.spindle}
@@ -111,8 +119,12 @@ func (c *chip) plan(to steps, p pace) bool {
 	m.direction, m.lengthMM = unit(m.direction)
 	m.top = c.limitAlong(m.direction, setMaxRate) / 60
 	m.accel = c.limitAlong(m.direction, setAccel)
-	if p.inverse {
+	switch {
+	case p.inverse:
 		m.feed *= m.lengthMM
+	case c.dialect.feedsHead:
+		_, headMM := unit(c.between(c.motion.planned, to))
+		m.feed *= m.lengthMM / max(headMM, m.lengthMM/math.Sqrt2)
 	}
 	// A stop that is already prepared is made, whatever comes after it.
 	if queue := c.motion.queue; len(queue) > 0 && (!c.motion.moving || c.preparedSpeed() > 0) {

@@ -1,6 +1,7 @@
 package grbl
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ func (c *chip) program() {
 		c.reportSettings()
 	}
 	c.booted = true
-	if c.stored.on(setHoming) {
+	if c.mustHome = c.stored.on(setHoming); c.mustHome {
 		c.state = locked
 	}
 	for {
@@ -40,7 +41,13 @@ func (c *chip) greet() {
 	}
 	if c.state == locked || c.state == asleep {
 		c.state = locked
-		c.say("%s", c.dialect.unlockHint)
+		hint := c.dialect.unlockHint
+		if c.mustHome {
+			hint = cmp.Or(c.dialect.unhomed, hint)
+		}
+		if hint != "" {
+			c.say("%s", hint)
+		}
 		return
 	}
 	c.state = idle

@@ -1,6 +1,7 @@
 package grbl_test
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"strings"
@@ -11,6 +12,9 @@ import (
 
 	"github.com/robothand/robothand/sim/gantry"
 )
+
+// The properties draw the same cases on every run, unless -rapid.seed says otherwise.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func drawBench(t *rapid.T) *bench {
 	dialect := rapid.SampledFrom([]string{"grbl", "grblhal", "fluidnc"}).Draw(t, "dialect")

@@ -110,12 +110,18 @@ func (c *chip) serve() {
 func (c *chip) raiseAlarm() {
 	raised := c.alarm
 	c.state = locked
+	if raised != alarmSoftLimit && raised != alarmProbeAtStart && raised != alarmProbeMissed {
+		c.mustHome = c.stored.on(setHoming)
+	}
 	c.say("ALARM:%d", raised)
 	c.spend(c.dialect.alarmPause)
 	if raised == alarmHardLimit || raised == alarmSoftLimit {
 		c.say("[MSG:Reset to continue]")
 		c.asked.reset = false
 		c.blockOrReport(c.dialect.reportsInAlarm, func() bool { return c.asked.reset })
+	}
+	if raised == alarmSoftLimit && c.dialect.forgivesSoftLimit && !c.mustHome {
+		c.state = idle
 	}
 	c.alarm = 0
 }

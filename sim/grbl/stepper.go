@@ -11,6 +11,9 @@ import (
 // late a feed hold begins.
 const preparedAhead = 45 * time.Millisecond
 
+// shortestStep is all that the step interrupt can do, whatever the settings ask.
+const shortestStep = 30 * time.Microsecond
+
 // motion is the queue of moves and the pulses that come of it.
 type motion struct {
 	queue       []*move
@@ -78,7 +81,7 @@ func (c *chip) stride(m *move, done int, speed float64, at time.Duration) (next 
 		// The ramp may be shorter than the step.
 		mean = max(mean, min(cruise, math.Sqrt(m.accel*stepMM)/2))
 	}
-	return next, max(time.Microsecond, time.Duration(stepMM/mean*float64(time.Second)))
+	return next, max(shortestStep, time.Duration(stepMM/mean*float64(time.Second)))
 }
 
 // preparedSpeed is what a status report gives as the speed: that at the end of

@@ -18,11 +18,7 @@ func (c *chip) system(command string) result {
 		c.reportSettings()
 		return ok
 	case "X":
-		if c.state == locked {
-			c.say("[MSG:Caution: Unlocked]")
-			c.state = idle
-		}
-		return ok
+		return c.unlock()
 	case "C":
 		return c.toggleCheck()
 	}
@@ -110,6 +106,18 @@ func (c *chip) storeStartup(index int, line string) result {
 	c.finishMoves()
 	c.stored.startup[index] = line
 	c.burnLine()
+	return ok
+}
+
+func (c *chip) unlock() result {
+	switch {
+	case c.state != locked:
+	case c.mustHome && c.dialect.refusesUnlock:
+		return errMustHome
+	default:
+		c.say("[MSG:Caution: Unlocked]")
+		c.state, c.mustHome = idle, false
+	}
 	return ok
 }
 

@@ -73,11 +73,12 @@ func open(t testing.TB, r *robot.Robot) *host {
 	return &host{t, port, bufio.NewReader(port)}
 }
 
-// connect opens the port, and waits for the greeting of a board that is not homed.
+// connect opens the port, and reads all that the board says as it starts.
 func connect(t testing.TB, r *robot.Robot) *host {
 	t.Helper()
 	h := open(t, r)
-	h.until("to unlock")
+	h.until("Grbl")
+	h.do("")
 	return h
 }
 

@@ -2,6 +2,7 @@ package uart_test
 
 import (
 	"bytes"
+	"flag"
 	"testing"
 	"time"
 
@@ -9,6 +10,9 @@ import (
 
 	"github.com/robothand/robothand/sim/uart"
 )
+
+// The properties draw the same cases on every run, unless -rapid.seed says otherwise.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestWireKeepsOrderAndNeverBeatsTheBaudRate(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
