@@ -71,9 +71,9 @@ func (e *RigEnd) observe(q query) {
 	answer := reply{V: version, ID: q.ID, Observation: &seen}
 	if seen.Screenshot != nil {
 		shot := *seen.Screenshot
-		if len(shot.Data) > MaxFrameBytes {
+		if len(shot.Data) == 0 || len(shot.Data) > MaxFrameBytes {
 			e.refuse(q.ID, action.Errorf(action.CapabilityUnsupported,
-				"The screenshot has %d bytes, and a frame may have %d; ask for a narrower one.", len(shot.Data), MaxFrameBytes))
+				"The screenshot has %d bytes, and a frame holds 1 to %d.", len(shot.Data), MaxFrameBytes))
 			return
 		}
 		e.publish(e.topic(topicFrame), 0, false, shot.Data)

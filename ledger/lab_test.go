@@ -1,0 +1,182 @@
+package ledger
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/rigtest"
+)
+
+var device = rigtest.Device
+
+// wire reaches a scripted rig directly, and fails on demand.
+type wire struct {
+	rig                                *rigtest.Rig
+	news                               chan action.News
+	offline, losesCommand, losesAnswer atomic.Bool
+}
+
+func (w *wire) Status(context.Context, action.Device) (action.RigStatus, *action.Error) {
+	if w.offline.Load() {
+		return action.RigStatus{}, action.Errorf(action.PhoneNotFound, "Never heard of.")
+	}
+	return w.rig.Status(), nil
+}
+
+func (w *wire) Dispatch(ctx context.Context, _ action.Device, cmd action.Command, _ time.Duration) (action.Outcome, bool) {
+	if w.losesCommand.Load() {
+		return action.Outcome{}, false
+	}
+	done := make(chan action.Outcome, 1)
+	go func() { done <- w.rig.Perform(context.WithoutCancel(ctx), cmd) }()
+	select {
+	case outcome := <-done:
+		return outcome, !w.losesAnswer.Load()
+	case <-ctx.Done():
+		return action.Outcome{}, false
+	}
+}
+
+func (w *wire) Inquire(_ context.Context, _ action.Device, id string, deadline action.Clock) (action.Outcome, bool) {
+	return w.rig.Inquire(id, deadline), true
+}
+
+func (w *wire) Observe(ctx context.Context, _ action.Device, request action.ObserveRequest) (action.Observation, *action.Error) {
+	return w.rig.Observe(ctx, request)
+}
+
+func (w *wire) Acknowledge(_ action.Device, id string) { w.rig.Acknowledge(id) }
+func (w *wire) News() <-chan action.News               { return w.news }
+
+// lab is a ledger on a real database, and its rig.
+type lab struct {
+	*Ledger
+	*wire
+	t    *testing.T
+	path string
+	stop func()
+}
+
+func newLab(t *testing.T) *lab {
+	t.Helper()
+	l := &lab{t: t, wire: &wire{rig: rigtest.New(), news: make(chan action.News)}}
+	l.start(filepath.Join(t.TempDir(), "a ledger?.db"))
+	return l
+}
+
+func (l *lab) start(path string) {
+	l.t.Helper()
+	store, err := OpenStore(l.t.Context(), path)
+	l.must(err)
+	ledger, err := New(store, l.wire, Options{Secret: []byte("secret"), StartWithin: time.Hour, Log: rigtest.Quiet})
+	l.must(err)
+	l.Ledger, l.path = ledger, path
+	l.stop = sync.OnceFunc(func() {
+		ended, end := context.WithCancel(context.Background())
+		end()
+		ledger.Close(ended)
+		l.must(store.Close())
+	})
+	l.t.Cleanup(l.stop)
+}
+
+// crash starts a new ledger on the files as they are now, as after kill -9.
+func (l *lab) crash() {
+	l.t.Helper()
+	dir := l.t.TempDir()
+	l.must(os.CopyFS(dir, os.DirFS(filepath.Dir(l.path))))
+	l.stop()
+	l.start(filepath.Join(dir, filepath.Base(l.path)))
+}
+
+func (l *lab) must(err error) {
+	l.t.Helper()
+	if err != nil {
+		l.t.Fatal(err)
+	}
+}
+
+func tap(x float64) action.Step {
+	return action.Step{Action: action.Action{Type: action.Tap, Target: &action.Point{X: x, Y: 900}}}
+}
+
+func wait(ms int) action.Step { return action.Step{Action: action.Action{Type: action.Wait}, Ms: ms} }
+
+func request(key string, steps ...action.Step) Request {
+	return Request{Device: device, Key: key, Batch: action.Batch{Actions: steps, Observe: action.ObserveNone}}
+}
+
+func (l *lab) act(r Request) action.BatchResult {
+	l.t.Helper()
+	result, err := l.Act(l.t.Context(), r)
+	if err != nil {
+		l.t.Fatalf("%s: %v", r.Key, err)
+	}
+	return result
+}
+
+// hold starts a request whose caller hangs up once its first stroke has begun.
+func (l *lab) hold(r Request) (release func()) {
+	begun, release := l.rig.Hold()
+	l.t.Cleanup(release)
+	ctx, hangUp := context.WithCancel(l.t.Context())
+	go func() { <-begun; hangUp() }()
+	_, _ = l.Act(ctx, r)
+	return release
+}
+
+func (l *lab) refused(r Request, code action.Code) {
+	l.t.Helper()
+	before := len(l.rig.Strokes())
+	if _, err := l.Act(l.t.Context(), r); err == nil || err.Code != code {
+		l.t.Fatalf("%s: got %v, want %s", r.Key, err, code)
+	}
+	l.wantStrokes(before)
+}
+
+// receipt is nil for a key that has none.
+func (l *lab) receipt(key string) *action.Receipt {
+	l.t.Helper()
+	lookup, err := l.Receipt(device, key)
+	if err != nil {
+		l.t.Fatal(err)
+	}
+	return lookup.Receipt
+}
+
+func (l *lab) wantStrokes(n int) {
+	l.t.Helper()
+	if got := len(l.rig.Strokes()); got != n {
+		l.t.Fatalf("%d strokes, want %d", got, n)
+	}
+}
+
+// showRig has the rig announce itself until the key's receipt is resolved.
+func (l *lab) showRig(key string) *action.Receipt {
+	l.t.Helper()
+	rigtest.Eventually(l.t, "a resolution of "+key, func() bool {
+		l.news <- action.News{Device: device}
+		return l.receipt(key).Resolution != nil
+	})
+	return l.receipt(key)
+}
+
+// tell delivers a late outcome, and returns once the ledger has dealt with it.
+func (l *lab) tell(outcome action.Outcome) {
+	l.news <- action.News{Device: device, Outcome: &outcome}
+	l.news <- action.News{Device: action.Device{Org: "other", ID: "other"}}
+}
+
+func answering(outcome action.Outcome) rigtest.Stroke {
+	return func(context.Context, action.Command) action.Outcome { return outcome }
+}
+
+func failure(status action.Status, code action.Code) action.Outcome {
+	return action.Outcome{Status: status, Error: action.Errorf(code, "Scripted.")}
+}
