@@ -38,9 +38,9 @@ func drawArm(f flaws) canvas.Canvas {
 	c.RoundBox(square(headMM*texelsPerMM), 10, canvas.Hex(0x2c2f36))
 
 	shift := image.Pt(int(f.markerShift.X*texelsPerMM), -int(f.markerShift.Y*texelsPerMM))
-	paper, printed := canvas.Hex(0xdcdad4), square(6*cellTexels).Add(shift)
+	paper, printed := canvas.Hex(0xd0cec8), square(6*cellTexels).Add(shift)
 	c.Box(printed.Inset(-cellTexels), paper)
-	c.Box(printed, canvas.Hex(0x1c1c1e))
+	c.Box(printed, canvas.Hex(0x101012))
 	for row, bits := range marker {
 		for column, bit := range bits {
 			if bit == '1' {

@@ -30,8 +30,8 @@ func drawBody() canvas.Canvas {
 	c.RoundBox(image.Rect(rim.Max.X-10, 330, rim.Max.X+6, 530), 4, metal)
 	c.RoundBox(image.Rect(rim.Max.X-10, 620, rim.Max.X+6, 730), 4, metal)
 	c.RoundBox(rim, corner+bezelTexels, metal)
-	c.RoundBox(rim.Inset(8), corner+bezelTexels-8, canvas.Hex(0x121214))
-	c.RoundBox(bodyScreen, corner, canvas.Hex(0x141518))
+	c.RoundBox(rim.Inset(8), corner+bezelTexels-8, canvas.Hex(0x060608))
+	c.RoundBox(bodyScreen, corner, canvas.Hex(0x08090c))
 	return c
 }
 
@@ -40,7 +40,7 @@ func drawBody() canvas.Canvas {
 func drawBackdrop(picture *gocv.Mat, o optics, f flaws, placement phone.Placement) {
 	var m mats
 	defer m.free()
-	picture.SetTo(gocv.NewScalar(112, 146, 176, 0))
+	picture.SetTo(gocv.NewScalar(98, 132, 162, 0))
 	dim(picture, m.shade(wholePicture, func(px space.CameraPx) float64 {
 		at := o.trace(px, -phoneThicknessMM)
 		across := at.Y + 2.5*math.Sin(at.X/37) + 1.2*math.Sin(at.X/13+at.Y/19)

@@ -99,7 +99,13 @@ func (c *Camera) film(ctx context.Context, r *renderer, out chan<- frame) {
 		}
 		now := time.Now()
 		if !frozen || last == nil {
-			last = r.render(moment{stage{o, c.phone.Placement()}, c.phone.View(), c.pose().Tip, now.Sub(c.started)})
+			s := stage{o, c.phone.Placement()}
+			timely := r.ready(s)
+			last = r.render(moment{s, c.phone.View(), c.pose().Tip, now.Sub(c.started)})
+			if !timely {
+				// A new backdrop takes longer than the delay, and a late frame would mislead.
+				continue
+			}
 		}
 		out <- frame{last, now}
 	}

@@ -16,7 +16,7 @@ const (
 	// borderPx of black around the shrunk screen lets its edges blur like the rest.
 	borderPx = 4
 	// whiteShare is how bright a white screen is at the middle of the picture.
-	whiteShare = 0.83
+	whiteShare = 0.82
 )
 
 // display turns the phone's pixels into the light that they send to the camera.

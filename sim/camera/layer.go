@@ -32,10 +32,10 @@ type layer struct {
 // layer views a sprite. place says which texel a pixel sees, and unshaded how
 // much light the thing's shadow leaves there.
 func (m *mats) layer(box image.Rectangle, sprite *gocv.Mat, f flaws, place func(space.CameraPx) space.XY, unshaded func(space.CameraPx) float64) layer {
-	seen, clear := m.warped(sprite, m.lookup(box, place)), m.empty()
-	gocv.ExtractChannel(*seen, clear, 3)
-	gocv.BitwiseNot(*clear, clear)
-	l := layer{box, m.converted(seen, gocv.ColorBGRAToBGR), m.converted(clear, gocv.ColorGrayToBGR)}
+	seen, open := m.warped(sprite, m.lookup(box, place)), m.empty()
+	gocv.ExtractChannel(*seen, open, 3)
+	gocv.BitwiseNot(*open, open)
+	l := layer{box, m.converted(seen, gocv.ColorBGRAToBGR), m.converted(open, gocv.ColorGrayToBGR)}
 	dim(l.light, m.shade(box, f.vignette))
 	dim(l.through, m.shade(box, unshaded))
 	return l

@@ -1,6 +1,7 @@
 package camera
 
 import (
+	"flag"
 	"math"
 	"testing"
 
@@ -9,6 +10,9 @@ import (
 	"github.com/robothand/robothand/sim/phone"
 	"github.com/robothand/robothand/space"
 )
+
+// Each run draws the same cases; -rapid.seed chooses others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestTraceUndoesProjectAtAnyHeight(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

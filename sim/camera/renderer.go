@@ -20,7 +20,8 @@ const (
 	// which is noiseSparePx larger each way.
 	noiseRows    = 40
 	noiseSparePx = 128
-	noiseZero    = 128
+	// blackLevel is the noise's mean, which lifts the whole picture as a sensor's does.
+	blackLevel = 14
 )
 
 // stage is what stands still until it is bumped.
@@ -75,7 +76,7 @@ func newRenderer(f flaws, rng *rand.Rand) *renderer {
 	for i := 0; i < len(levels); i += 3 {
 		grey := rng.NormFloat64()
 		for channel := range 3 {
-			levels[i+channel] = uint8(noiseZero + 0.5 + f.noiseLevels*(grey+rng.NormFloat64()/2))
+			levels[i+channel] = uint8(max(0, blackLevel+0.5+f.noiseLevels*(grey+rng.NormFloat64()/2)))
 		}
 	}
 	return r
@@ -96,8 +97,11 @@ func (r *renderer) render(now moment) []byte {
 	return bytes.Clone(encoded.GetBytes())
 }
 
+// ready reports whether a stage's slow backdrop has been drawn.
+func (r *renderer) ready(s stage) bool { return s == r.last.stage }
+
 func (r *renderer) refresh(now moment) {
-	bumped := now.stage != r.last.stage
+	bumped := !r.ready(now.stage)
 	if bumped {
 		drawBackdrop(r.backdrop, now.optics, r.flaws, now.placement)
 		r.untilBumped.free()
@@ -133,6 +137,6 @@ func (r *renderer) expose(age time.Duration) {
 		rows := m.keep(r.frame.RowRange(y, y+noiseRows))
 		from := image.Pt(r.rng.IntN(noiseSparePx), r.rng.IntN(noiseSparePx))
 		noise := m.keep(r.noise.Region(image.Rect(0, 0, WidthPx, noiseRows).Add(from)))
-		gocv.AddWeighted(*rows, 1, *noise, 1, -noiseZero, rows)
+		gocv.Add(*rows, *noise, rows)
 	}
 }

@@ -108,7 +108,7 @@ func TestDiscsAppearWhereThePinholePutsThemEvenAfterBumps(t *testing.T) {
 func TestArmRidesAboveTheGlassAndCastsAShadow(t *testing.T) {
 	s := newStudio(t, 2)
 	s.show(t, canvas.New(phone.WidthPx, phone.HeightPx, color.White))
-	clear, o, f := s.shoot(), s.now.optics, s.flaws
+	bare, o, f := s.shoot(), s.now.optics, s.flaws
 	tip := desk.MM{X: s.now.placement.Centre.X + 55, Y: s.now.placement.Centre.Y - 10}
 	s.now.tip = tip
 	frame := s.shoot()
@@ -131,7 +131,7 @@ func TestArmRidesAboveTheGlassAndCastsAShadow(t *testing.T) {
 	eachPixel(frame, around(o.project(tip, 15), 170), func(x, y, level float64) {
 		at := o.trace(space.CameraPx{X: x, Y: y}, 15)
 		beside := at.Y < tip.Y-11 || math.Abs(at.X-tip.X) > 11
-		if beside && level < 0.85*float64(clear.GrayAt(int(x), int(y)).Y) {
+		if beside && level < 0.85*float64(bare.GrayAt(int(x), int(y)).Y) {
 			shaded++
 		}
 	})

@@ -1,6 +1,7 @@
 package canvas
 
 import (
+	"flag"
 	"image"
 	"image/color"
 	"math"
@@ -8,6 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+// Each run draws the same cases; -rapid.seed chooses others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func inked(c Canvas) (area float64) {
 	for i := 3; i < len(c.Pix); i += 4 {

@@ -1,6 +1,7 @@
 package invariants
 
 import (
+	"flag"
 	"fmt"
 	"slices"
 	"testing"
@@ -10,6 +11,9 @@ import (
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/sim/phone"
 )
+
+// Each run draws the same cases; -rapid.seed chooses others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 // whole is what the phone feels of an action that runs to its end.
 func whole(a action.Action, when int) []phone.Touch {

@@ -1,6 +1,7 @@
 package phone
 
 import (
+	"flag"
 	"math"
 	"slices"
 	"testing"
@@ -12,6 +13,9 @@ import (
 	"github.com/robothand/robothand/sim/desk"
 	"github.com/robothand/robothand/space"
 )
+
+// Each run draws the same cases; -rapid.seed chooses others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestOnlyLongGroundedContactsOnTheScreenRegister(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
