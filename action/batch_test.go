@@ -3,12 +3,16 @@ package action
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"reflect"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+// The properties draw the same cases on every run, unless -rapid.seed says otherwise.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 var phone = Capabilities{Screen: Screen{Width: 1080, Height: 2400, CornerRadius: 80}, Actions: []Type{Tap, LongPress, Swipe}}
 

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"flag"
 	"testing"
 	"time"
 
@@ -8,6 +9,9 @@ import (
 
 	"github.com/robothand/robothand/action"
 )
+
+// The properties draw the same cases on every run, unless -rapid.seed says otherwise.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 var epoch = time.Unix(1e9, 0)
 

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -11,6 +12,9 @@ import (
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/bridge/rigtest"
 )
+
+// The properties draw the same cases on every run, unless -rapid.seed says otherwise.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestCrashInMidStrokeIsInterruptedAndThenResolved(t *testing.T) {
 	l := newLab(t)

@@ -1,4 +1,6 @@
 // Package mosquittotest runs the system's Mosquitto for a test, on a loopback port.
+//
+//nolint:misspell // the broker is spelt with two Ts
 package mosquittotest
 
 import (

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/robothand/robothand/api"
@@ -26,7 +25,8 @@ const (
 	answerWithin = 2 * time.Second
 )
 
-// ledgerService is the ledger's half of robothand, running.
+// ledgerService is the ledger's half of robothand, running. Close lets an action
+// in flight finish, so a rig in the same process has to outlive it.
 type ledgerService struct {
 	APIURL string
 	APIKey string
@@ -35,8 +35,7 @@ type ledgerService struct {
 
 	log    *slog.Logger
 	failed chan error
-	// closers run last first.
-	closers []func()
+	closers
 }
 
 // startLedger starts the store, the embedded broker unless the config names an
@@ -62,7 +61,7 @@ func (s *ledgerService) start(ctx context.Context, config configs.Config) error 
 	if err != nil {
 		return err
 	}
-	s.onClose(func() { s.warn("closing the database", store.Close()) })
+	s.onClose(func() { warn(s.log, "closing the database", store.Close()) })
 	secret, err := ensureSecret(config.DataDir, hashSecretFile)
 	if err != nil {
 		return err
@@ -128,7 +127,7 @@ func (s *ledgerService) serve(listen string, handler http.Handler) error {
 	}()
 	s.onClose(within(answerWithin, func(ctx context.Context) {
 		if server.Shutdown(ctx) != nil {
-			s.warn("closing the API", server.Close())
+			warn(s.log, "closing the API", server.Close())
 		}
 	}))
 	return nil
@@ -141,23 +140,6 @@ func (s *ledgerService) Wait(ctx context.Context) error {
 		return nil
 	case err := <-s.failed:
 		return err
-	}
-}
-
-// Close lets an action in flight finish, and then stops everything. A rig in
-// the same process has to outlive it for that action to be answered.
-func (s *ledgerService) Close() {
-	for _, closer := range slices.Backward(s.closers) {
-		closer()
-	}
-	s.closers = nil
-}
-
-func (s *ledgerService) onClose(closer func()) { s.closers = append(s.closers, closer) }
-
-func (s *ledgerService) warn(doing string, err error) {
-	if err != nil {
-		s.log.Warn(doing, "error", err)
 	}
 }
 
