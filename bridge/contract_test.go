@@ -1,6 +1,7 @@
 package bridge_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -34,6 +35,19 @@ func TestManualDrivesARigWithMosquittosClientsAlone(t *testing.T) {
 	rigtest.Eventually(t, "the ack", func() bool { return len(rig.Unacknowledged()) == 0 })
 }
 
+// needsDeadline stands for a journal, which keeps even a refusal until its command's deadline.
+type needsDeadline struct {
+	*rigtest.Rig
+	t *testing.T
+}
+
+func (r needsDeadline) Perform(ctx context.Context, cmd action.Command) action.Outcome {
+	if cmd.Deadline.Ms == 0 {
+		r.t.Errorf("%s lost its deadline", cmd.ID)
+	}
+	return r.Rig.Perform(ctx, cmd)
+}
+
 func TestMalformedMessagesAreRefusedAndMoveNothing(t *testing.T) {
 	t.Parallel()
 	const prefix = "robothand/v1/org_local/demo/"
@@ -45,11 +59,15 @@ func TestMalformedMessagesAreRefusedAndMoveNothing(t *testing.T) {
 	driver.Subscribe(prefix+"#", 0, func(_ mqtt.Client, m mqtt.Message) { heard <- m }).Wait()
 
 	command := func(id, rest string) string {
-		return fmt.Sprintf(`{"id":%q,"seq":1,"deadline":{"bootId":%q,"ms":600000},%s}`, id, rig.Status().Clock.BootID, rest)
+		return fmt.Sprintf(`{%s,"id":%q,"seq":1,"deadline":{"bootId":%q,"ms":600000}}`, rest, id, rig.Status().Clock.BootID)
 	}
 	const tap = `"action":{"type":"tap","target":{"x":500,"y":500}}`
 	driver.Publish(prefix+"command", 1, true, command("retained", `"v":1,`+tap)).Wait()
-	rig.Serve(t, server.Broker)
+	end, err := bridge.ServeRig(server.Broker, device, needsDeadline{rig, t}, rigtest.Quiet)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer end.Close()
 
 	for _, c := range []struct{ topic, payload, answerOn, says string }{
 		{"command", `{"v":1,"id":`, "reply", "malformed"},

@@ -107,6 +107,8 @@ func digest(frame []byte) string {
 type header struct {
 	V  int    `json:"v"`
 	ID string `json:"id"`
+	// Deadline tells the rig how long to remember the refusal.
+	Deadline action.Clock `json:"deadline"`
 }
 
 // decodeRequest reads a message to a rig, strictly.

@@ -128,7 +128,7 @@ func (e *RigEnd) perform(payload []byte) {
 		return
 	}
 	if err != nil {
-		cmd.ID, cmd.Action = head.ID, action.Unreadable(err)
+		cmd.Command = action.Command{ID: head.ID, Deadline: head.Deadline, Action: action.Unreadable(err)}
 	}
 	if outcome := e.rig.Perform(e.ctx, cmd.Command); outcome.Status != action.Pending {
 		e.send(e.topic(topicCommit), commit{version, outcome})
