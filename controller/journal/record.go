@@ -43,7 +43,7 @@ func (r record) line() []byte {
 
 // parse gives every sound record of a file, and whether that was all of it.
 func parse(file []byte) (records []record, intact bool) {
-	intact = true
+	intact = bytes.HasSuffix(file, []byte("\n"))
 	for line := range bytes.Lines(file) {
 		sum, body, _ := bytes.Cut(bytes.TrimSuffix(line, []byte("\n")), []byte(" "))
 		var r record
