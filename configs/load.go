@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -69,12 +70,13 @@ func readText(path string) (string, error) {
 	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
 }
 
+// oddSpace matches blanks that look like spaces, where YAML needs real ones.
+var oddSpace = regexp.MustCompile(`^ *([\t\x{a0}][\s\x{a0}]*\w|\w+: *\x{a0})`)
+
 func parse(path, text string) (ast.Node, error) {
 	for i, line := range strings.Split(text, "\n") {
-		content := strings.TrimLeft(line, " \t\u00a0")
-		indent := line[:len(line)-len(content)]
-		if content != "" && content[0] != '#' && strings.Trim(indent, " ") != "" {
-			return nil, Problem{File: path, Line: i + 1, Fault: "is indented with a tab or a no-break space", Remedy: "indent with plain spaces"}
+		if oddSpace.MatchString(line) {
+			return nil, Problem{File: path, Line: i + 1, Fault: "has a tab in its indent, or a no-break space", Remedy: "use plain spaces"}
 		}
 	}
 	file, err := parser.ParseBytes([]byte(text), 0, parser.AllowDuplicateMapKey())

@@ -64,6 +64,18 @@ func TestDamagedLinesNeverTouchTheWrongPlace(t *testing.T) {
 	}
 }
 
+func TestDwellDamagedToNothingProvesNoLongPress(t *testing.T) {
+	onEach(t, stockGRBL, func(t *testing.T, k kind) {
+		r, w := spliced(t, k)
+		w.damage(damage{old: "G4P9.949", new: "G4P.0t9"}, damage{})
+		report, err := r.Stroke(t.Context(), firmware.Stroke{At: here, Hold: 10 * time.Second, Presses: 1})
+		if report.Finished || err == nil {
+			t.Errorf("got %+v, %v", report, err)
+		}
+		r.checkTruth(report, here, 0)
+	})
+}
+
 func TestSwipeThatStraysIsCutShort(t *testing.T) {
 	onEach(t, stockGRBL, func(t *testing.T, k kind) {
 		r, w := spliced(t, k)

@@ -161,6 +161,21 @@ func TestHomingToTheLowEndGivesTheLowCorner(t *testing.T) {
 	})
 }
 
+func TestHomingWithNoSwitchIsGivenUp(t *testing.T) {
+	onEach(t, stockGRBL, func(t *testing.T, k kind) {
+		r, w := spliced(t, k)
+		r.must(r.Close())
+		r.tell(w, "$23=1")
+		wantError(t, r.connect(), "ALARM:9", "found no switch")
+		wantError(t, r.Prepare(t.Context()), "ALARM:9")
+		before := w.sentByDriver()
+		wantError(t, r.Prepare(t.Context()), "given up", "found no switch")
+		if strings.Count(w.sentByDriver(), "$H") != strings.Count(before, "$H") {
+			t.Error("homed again")
+		}
+	})
+}
+
 func TestCancellingPrepareStopsHoming(t *testing.T) {
 	onEach(t, stockGRBL, func(t *testing.T, k kind) {
 		r := powerUp(t, k)

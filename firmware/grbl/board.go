@@ -41,6 +41,8 @@ type Board struct {
 	identity identity
 	// origin is the arm's zero in the board's machine coordinates.
 	origin space.XY
+	// switchFaults holds the homing cycles in a row that a switch has failed.
+	switchFaults []error
 
 	// known guards what Check and Position read without waiting for a turn.
 	known    sync.Mutex

@@ -34,6 +34,9 @@ func (b *Board) connect(ctx context.Context) (err error) {
 	if err := b.options.validate(); err != nil {
 		return err
 	}
+	if len(b.switchFaults) >= homingTries {
+		return fmt.Errorf("homing has been given up until the rig is restarted: %w", b.switchFaults[0])
+	}
 	if b.link, err = dial(b.options.Board); err != nil {
 		return err
 	}
@@ -77,6 +80,8 @@ func (b *Board) greet(ctx context.Context) (identity, error) {
 		if errors.Is(err, errUnplug) || ctx.Err() != nil {
 			return identity{}, err
 		}
+		// A late answer to this try must not pass for an answer to the next.
+		b.link.discard(ctx, until)
 	}
 	board := b.options.Board
 	return identity{}, fmt.Errorf("the device on %s does not answer as GRBL 1.1 at %d baud; check board.port, board.baud and the board's firmware", board.Port, board.Baud)

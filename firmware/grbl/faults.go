@@ -19,6 +19,11 @@ var (
 	errOverrun  = errors.New("the stylus stayed down longer than it was told to; " + checkCable)
 )
 
+const (
+	alarmOnSwitch = 8
+	alarmNoSwitch = 9
+)
+
 // alarms are the codes that the three firmwares share. Some leave the position
 // intact, but all lock the board, and homing is the only safe way to unlock it.
 var alarms = map[int]string{
@@ -29,8 +34,9 @@ var alarms = map[int]string{
 	5: "a probe cycle that the rig did not ask for failed; stop any other sender",
 	6: "it was reset while homing; " + checkCable,
 	7: "the safety door opened while homing; close it",
-	8: "a homing switch stayed closed after the pull-off; check its wiring and $5, or raise machine.margin_mm",
-	9: "homing found no switch; check the switches, the motors' power and $23. A stock build homes Z first: see docs/grbl.md",
+
+	alarmOnSwitch: "a homing switch stayed closed after the pull-off; check its wiring and $5, or raise machine.margin_mm",
+	alarmNoSwitch: "homing found no switch; check the switches, the motors' power and $23. A stock build homes Z first: see docs/grbl.md",
 }
 
 func alarmFault(code int) error {

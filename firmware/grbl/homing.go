@@ -14,6 +14,8 @@ const (
 	// homingTime allows for GRBL's default seek rate of 8 mm/s on a large bed.
 	homingTime = 5 * time.Minute
 	homingPoll = 100 * time.Millisecond
+	// homingTries bounds how often a dead switch drives the head into its stop.
+	homingTries = 2
 	// modesLine undoes what a startup line may have set.
 	modesLine = "G21G90G94G80" + releaseLine
 )
@@ -82,8 +84,11 @@ func (b *Board) runHoming(ctx context.Context) error {
 		case errors.Is(err, errSilent):
 			// Stock GRBL keeps its answer until the cycle ends.
 			_, err = b.link.send(queryByte)
+		case h.kind == replyAlarm && (h.code == alarmOnSwitch || h.code == alarmNoSwitch):
+			b.switchFaults = append(b.switchFaults, err)
 		case err != nil:
 		case h.kind == replyOK && homing:
+			b.switchFaults = nil
 			return nil
 		case h.kind == replyStatus && h.status.state == "Home":
 			homing, resting = true, 0

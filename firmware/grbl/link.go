@@ -173,6 +173,13 @@ func (l *link) reset(ctx context.Context) (banner string, err error) {
 	return "", errSilent
 }
 
+// discard drops replies until the board falls quiet.
+func (l *link) discard(ctx context.Context, until time.Time) {
+	for err := error(nil); err == nil && time.Now().Before(until); {
+		_, err = l.receive(ctx, time.Now().Add(bannerTime))
+	}
+}
+
 // halt resets until a banner shows that the byte got through, or three times.
 func (l *link) halt() {
 	for range 3 {

@@ -13,8 +13,6 @@ import (
 const (
 	// tick is GRBL's dwell step. It answers a query only between two ticks.
 	tick = 50 * time.Millisecond
-	// provenTick is the least that a tick lasts on any of the firmwares.
-	provenTick = 45 * time.Millisecond
 	// releaseLine zeroes S too, since one damaged bit turns M5 into M4.
 	releaseLine = "M5S0"
 
@@ -144,9 +142,11 @@ func (sc *script) release(afterMotion time.Duration) {
 // dwell lasts the whole ticks that cover d. It asks for a millisecond less, so
 // that the board's rounding can't add a tick.
 func dwell(d time.Duration) step {
-	ticks := (d + tick - 1) / tick
-	seconds := fmt.Sprintf("%.3f", (ticks*tick - time.Millisecond).Seconds())
-	return step{line: "G4P" + strings.TrimPrefix(seconds, "0"), takes: ticks * tick, proven: ticks * provenTick}
+	takes := (d + tick - 1).Truncate(tick)
+	seconds := fmt.Sprintf("%.3f", (takes - time.Millisecond).Seconds())
+	// The proof allows for a fast clock, and for FluidNC, which rounds down.
+	proven := takes - takes/50 - 4*time.Millisecond
+	return step{line: "G4P" + strings.TrimPrefix(seconds, "0"), takes: takes, proven: proven}
 }
 
 func (sc script) text() string {

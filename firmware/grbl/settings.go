@@ -31,6 +31,8 @@ const (
 	settingSpeed      = 110
 	settingAccel      = 120
 	settingTravel     = 130
+	// settingAutoReport is grblHAL's. Unasked reports would spoil the timing of contacts.
+	settingAutoReport = 481
 )
 
 // Bits of settingReport. Only grblHAL can leave the pins out.
@@ -59,7 +61,7 @@ func (o Options) required(d dialect, have settings) []setting {
 	if d == grblHAL && o.Stylus.Sensor {
 		report |= reportPins
 	}
-	return []setting{
+	want := []setting{
 		{settingIdleDelay, 255},
 		{settingReport, float64(int(have[settingReport]) | report)},
 		{settingInches, 0},
@@ -74,6 +76,10 @@ func (o Options) required(d dialect, have settings) []setting {
 		{settingAccel, m.AccelMMS2}, {settingAccel + 1, m.AccelMMS2},
 		{settingTravel, m.TravelMM.X}, {settingTravel + 1, m.TravelMM.Y},
 	}
+	if _, listed := have[settingAutoReport]; listed && d == grblHAL {
+		want = append(want, setting{settingAutoReport, 0})
+	}
+	return want
 }
 
 // lacking returns the settings that differ. FluidNC lists only some of them.

@@ -13,10 +13,10 @@ import (
 
 const (
 	// A query unanswered for this long was lost, or merged with another.
-	requeryTime = tick + 10*time.Millisecond
+	requeryTime = 3 * tick
 	// overrunTime is how late a line may be before the stylus is cut. It stops a
 	// damaged tap short of a long press.
-	overrunTime = 180 * time.Millisecond
+	overrunTime = 100 * time.Millisecond
 	// stuckTime is how long after its lift time the sensor may stay closed.
 	stuckTime = 200 * time.Millisecond
 	// strayMM is how far a stylus that is down may be from its path.
@@ -107,6 +107,10 @@ func (w *watch) judge(h heard) (done bool, err error) {
 		return false, nil
 	}
 
+	// A dwell that was damaged into a shorter one earns its ok all the same.
+	if w.ackedAt.Sub(w.started) < w.script.provenBetween(0, w.acked) {
+		return false, errGarbled
+	}
 	if err := b.standsAt(s, w.script.to); err != nil {
 		return false, err
 	}
