@@ -42,10 +42,13 @@ const (
 
 // Grey decodes the shot's brightness.
 func (s Shot) Grey(shrink Shrink) (*image.Gray, error) {
-	flags := gocv.IMReadGrayScale
 	if shrink == QuarterSize {
-		flags = gocv.IMReadReducedGrayscale4
+		return s.grey(gocv.IMReadReducedGrayscale4)
 	}
+	return s.grey(gocv.IMReadGrayScale)
+}
+
+func (s Shot) grey(flags gocv.IMReadFlag) (*image.Gray, error) {
 	picture, err := s.decode(flags)
 	if err != nil {
 		return nil, err

@@ -18,3 +18,13 @@ func (l Lens) Distort(ideal space.XY) space.CameraPx {
 	gain := 1 + r2*(l.K1+r2*l.K2)
 	return space.CameraPx{X: l.Centre.X + x*gain, Y: l.Centre.Y + y*gain}
 }
+
+// Undistort is the point of the ideal picture that the lens puts at p.
+func (l Lens) Undistort(p space.CameraPx) space.XY {
+	ideal := space.XY(p)
+	for range 30 {
+		seen := l.Distort(ideal)
+		ideal.X, ideal.Y = ideal.X+p.X-seen.X, ideal.Y+p.Y-seen.Y
+	}
+	return ideal
+}

@@ -23,6 +23,9 @@ type Model struct {
 	IdealToArm    Homography `json:"idealToArm"`
 	Arm           Arm        `json:"arm"`
 	Accuracy      Accuracy   `json:"accuracy"`
+	// Marker and Outline let the rig check the map by sight. Either may be missing.
+	Marker  *Marker `json:"marker,omitempty"`
+	Outline Outline `json:"outline,omitempty"`
 }
 
 // Camera is what is known of the camera itself.
