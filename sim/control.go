@@ -15,10 +15,12 @@ const (
 	mostBodyBytes = 32 << 20
 )
 
-// Open is the body of POST /open. It has one of its two fields.
+// Open is the body of POST /open. It has either App or URL.
 type Open struct {
 	App string `json:"app,omitempty"`
 	URL string `json:"url,omitempty"`
+	// Rotation turns an app to landscape.
+	Rotation phone.Rotation `json:"rotation,omitempty"`
 }
 
 func (b *Bench) routes() http.Handler {
@@ -53,7 +55,9 @@ func (b *Bench) postOpen(r *http.Request) error {
 	case (open.App == "") == (open.URL == ""):
 		return fmt.Errorf("name either an app or a url, as in %s", example)
 	case open.App != "":
-		return b.phone.OpenApp(open.App)
+		return b.phone.OpenTurned(open.App, open.Rotation)
+	case open.Rotation != phone.Upright:
+		return errors.New("a page does not turn; leave the rotation out")
 	}
 	return b.phone.OpenURL(r.Context(), open.URL)
 }

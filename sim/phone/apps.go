@@ -21,6 +21,7 @@ const (
 // apps is the state of all the phone's software.
 type apps struct {
 	screen      string
+	rotation    Rotation
 	scrollPx    int
 	switches    switches
 	cart, order basket
@@ -32,6 +33,7 @@ type apps struct {
 // look is all that decides one screen's picture, and no more, so that it can key a cache.
 type look struct {
 	screen   string
+	rotation Rotation
 	scrollPx int
 	switches switches
 	basket   basket
@@ -44,7 +46,7 @@ func (a *apps) look() look {
 	case a.cover.bitmap != nil:
 		return a.cover
 	case a.screen == settingsScreen:
-		return look{screen: a.screen, scrollPx: a.scrollPx, switches: a.switches}
+		return look{screen: a.screen, rotation: a.rotation, scrollPx: a.scrollPx, switches: a.switches}
 	case a.screen == shopScreen || a.screen == cartScreen:
 		return look{screen: a.screen, basket: a.cart}
 	case a.screen == orderScreen:
@@ -59,7 +61,7 @@ func (l look) draw() canvas.Canvas {
 	case launcherScreen:
 		return launcherPicture()
 	case settingsScreen:
-		return drawSettings(l.switches)
+		return drawSettings(l.switches, l.rotation.size().X)
 	case shopScreen:
 		return drawShop(l.basket)
 	case cartScreen:
@@ -77,7 +79,7 @@ func parent(screen string) string {
 	return launcherScreen
 }
 
-func (a *apps) open(screen string) { a.screen, a.scrollPx = screen, 0 }
+func (a *apps) open(screen string) { a.screen, a.scrollPx, a.rotation = screen, 0, Upright }
 
 func (a *apps) back() { a.open(parent(a.screen)) }
 

@@ -109,7 +109,7 @@ func TestSettingsScrollFlingAndSwitch(t *testing.T) {
 	if got := h.State().ScrollPx; got != 380 {
 		t.Fatalf("scrolled %d px, want the drag less the slop", got)
 	}
-	h.tap(centre(settingRow(0)))
+	h.tap(centre(settingRow(0, WidthPx)))
 	if on := h.State().Switches; !on["Aeroplane mode"] || !on["Wi-Fi"] {
 		t.Errorf("a tap two rows down gave %v", on)
 	}

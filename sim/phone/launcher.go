@@ -90,7 +90,7 @@ func drawWallpaper() canvas.Canvas {
 
 func drawEmptyApp(screen string) canvas.Canvas {
 	app := icons[iconOf(screen)]
-	c := newAppScreen(app.label, HeightPx)
+	c := newAppScreen(app.label, WidthPx, HeightPx)
 	app.glyph.draw(c, xy(WidthPx/2, 1050), 240, canvas.Hex(app.colour))
 	c.Text(app.empty, xy(WidthPx/2, 1290), notice)
 	return c

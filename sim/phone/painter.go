@@ -20,8 +20,9 @@ type sheet struct {
 // Painter composes views from cached screens. The zero value is ready, for one
 // goroutine. It is apart from the Phone so that drawing never delays a touch.
 type Painter struct {
-	frame  canvas.Canvas
-	sheets []sheet
+	// frame is the panel, and wide the user interface while it is in landscape.
+	frame, wide canvas.Canvas
+	sheets      []sheet
 }
 
 // Paint gives the display's pixels, which are valid until the next call.
@@ -33,26 +34,36 @@ func (p *Painter) Paint(v View) *image.RGBA {
 		p.frame.Box(p.frame.Rect, black)
 		return p.frame.RGBA
 	}
-	p.compose(v)
+	ui := p.frame
+	if v.to.rotation != Upright {
+		if p.wide.RGBA == nil {
+			p.wide = canvas.New(HeightPx, WidthPx, black)
+		}
+		ui = p.wide
+	}
+	p.compose(ui, v)
 	if v.clock != "" {
-		drawSystemBars(p.frame, v)
+		drawSystemBars(ui, v)
 	}
 	if v.bannerPx > 0 {
-		drawBanner(p.frame, bannerReaching(v.bannerPx))
+		drawBanner(ui, bannerReaching(v.bannerPx))
+	}
+	if ui != p.frame {
+		v.to.rotation.turn(p.frame.RGBA, ui.RGBA)
 	}
 	p.frame.RoundOff(CornerRadiusPx, black)
 	return p.frame.RGBA
 }
 
-func (p *Painter) compose(v View) {
+func (p *Painter) compose(ui canvas.Canvas, v View) {
 	to := p.rows(v.to)
 	from := to
 	if v.motion != cut {
 		from = p.rows(v.from)
 	}
-	shift := 4 * int(v.progress*WidthPx)
-	for y := range HeightPx {
-		out := row(p.frame.RGBA, y)
+	shift := 4 * int(v.progress*float64(ui.Rect.Dx()))
+	for y := range ui.Rect.Dy() {
+		out := row(ui.RGBA, y)
 		switch v.motion {
 		case slideIn:
 			copy(out[copy(out, from(y)[shift:]):], to(y))
@@ -113,9 +124,10 @@ func drawSystemBars(c canvas.Canvas, v View) {
 		colour = white
 	}
 	c.Text(v.clock, xy(84, 62), canvas.Style{SizePx: 40, Bold: true, Ink: colour})
-	c.Polygon(colour, xy(830, 80), xy(806, 52), xy(818, 45), xy(842, 45), xy(854, 52))
-	c.Polygon(colour, xy(872, 80), xy(908, 80), xy(908, 44))
-	c.RoundBox(image.Rect(932, 47, 990, 79), 7, colour)
-	c.Box(image.Rect(992, 57, 997, 69), colour)
-	c.RoundBox(image.Rect(400, HeightPx-38, WidthPx-400, HeightPx-26), 6, colour)
+	w, h := c.Rect.Dx(), c.Rect.Dy()
+	c.Polygon(colour, xy(w-250, 80), xy(w-274, 52), xy(w-262, 45), xy(w-238, 45), xy(w-226, 52))
+	c.Polygon(colour, xy(w-208, 80), xy(w-172, 80), xy(w-172, 44))
+	c.RoundBox(image.Rect(w-148, 47, w-90, 79), 7, colour)
+	c.Box(image.Rect(w-88, 57, w-83, 69), colour)
+	c.RoundBox(image.Rect(w/2-140, h-38, w/2+140, h-26), 6, colour)
 }

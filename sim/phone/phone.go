@@ -97,6 +97,7 @@ type State struct {
 	Switches     map[string]bool   `json:"switches"`
 	ScrollPx     int               `json:"scrollPx"`
 	Notification bool              `json:"notification"`
+	Rotation     Rotation          `json:"rotation"`
 }
 
 // State reads the phone.
@@ -108,7 +109,7 @@ func (p *Phone) State() State {
 		StylusDown: p.stylus.Down, Stylus: p.stylus.Stylus,
 		CartItems: p.apps.cart.items(), Payments: p.apps.payments,
 		Switches: p.apps.switches.byLabel(), ScrollPx: p.apps.scrollPx,
-		Notification: p.bannerAt(p.now()) > 0,
+		Notification: p.bannerAt(p.now()) > 0, Rotation: p.apps.look().rotation,
 	}
 	if p.off {
 		state.Screen = "off"
@@ -117,12 +118,19 @@ func (p *Phone) State() State {
 }
 
 // OpenApp opens an app afresh. The count of payments is never reset.
-func (p *Phone) OpenApp(name string) error {
+func (p *Phone) OpenApp(name string) error { return p.OpenTurned(name, Upright) }
+
+// OpenTurned opens an app in landscape. Only the settings turn, and leaving them turns the interface back.
+func (p *Phone) OpenTurned(name string, rotation Rotation) error {
 	if !slices.Contains([]string{launcherScreen, settingsScreen, shopScreen}, name) {
 		return fmt.Errorf("this phone has no app %q; open launcher, settings or shop", name)
 	}
+	if rotation != Upright && (name != settingsScreen || rotation != Left && rotation != Right) {
+		return fmt.Errorf("%s does not turn by %d degrees; open settings with a rotation of 0, 90 or 270", name, rotation)
+	}
 	p.byHand(func() {
 		p.apps.open(name)
+		p.apps.rotation = rotation
 		switch name {
 		case settingsScreen:
 			p.apps.switches = factorySwitches

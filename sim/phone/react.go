@@ -15,13 +15,13 @@ const (
 
 func within(r image.Rectangle, p space.ScreenPx) bool { return image.Pt(int(p.X), int(p.Y)).In(r) }
 
-func inHomeStrip(p space.ScreenPx) bool { return p.Y >= HeightPx-edgePx }
+func (r Rotation) inHomeStrip(p space.ScreenPx) bool { return p.Y >= float64(r.size().Y)-edgePx }
 
-func goesHome(t Touch) bool { return inHomeStrip(t.Start()) && t.Y-t.EndY >= pullPx }
+func (r Rotation) goesHome(t Touch) bool { return r.inHomeStrip(t.Start()) && t.Y-t.EndY >= pullPx }
 
-func goesBack(t Touch) bool {
+func (r Rotation) goesBack(t Touch) bool {
 	dx := t.EndX - t.X
-	inwards := t.X <= edgePx && dx >= pullPx || t.X >= WidthPx-edgePx && -dx >= pullPx
+	inwards := t.X <= edgePx && dx >= pullPx || t.X >= float64(r.size().X)-edgePx && -dx >= pullPx
 	return inwards && math.Abs(dx) > math.Abs(t.EndY-t.Y)
 }
 
@@ -29,16 +29,17 @@ func goesBack(t Touch) bool {
 // system, the page, then the app.
 func (p *Phone) react(t Touch, s *stroke) {
 	before := p.apps.look()
+	t = before.rotation.touch(t)
 	switch {
 	case within(bannerReaching(p.bannerAt(s.began)), t.Start()):
 		p.dismissBanner()
 	case before.screen == pictureScreen:
-	case goesHome(t):
+	case before.rotation.goesHome(t):
 		p.uncover()
 		p.apps.open(launcherScreen)
-	case goesBack(t) && p.browser != nil:
+	case before.rotation.goesBack(t) && p.browser != nil:
 		p.uncover()
-	case goesBack(t):
+	case before.rotation.goesBack(t):
 		p.apps.back()
 	case p.browser != nil:
 		p.browser.report(t)

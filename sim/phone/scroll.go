@@ -25,7 +25,8 @@ func (c *scroller) caught(s *stroke) bool { return c.held == s && c.stopped }
 // follow keeps the list under a stroke that is still down.
 func (p *Phone) follow(s *stroke) {
 	before, c := p.apps.look(), &p.scroller
-	if before.screen != settingsScreen || !s.registered() || s.first.at.Y < appBarBottom || inHomeStrip(s.first.at) {
+	first := before.rotation.FromPanel(s.first.at)
+	if before.screen != settingsScreen || !s.registered() || first.Y < appBarBottom || before.rotation.inHomeStrip(first) {
 		return
 	}
 	if c.held != s {
@@ -36,9 +37,9 @@ func (p *Phone) follow(s *stroke) {
 		}
 		*c = scroller{held: s, heldPx: p.apps.scrollPx, stopped: stopped}
 	}
-	y := s.last().at.Y
-	if dy := y - s.first.at.Y; !c.sliding && math.Abs(dy) > slopPx {
-		c.sliding, c.anchorY = true, s.first.at.Y+math.Copysign(slopPx, dy)
+	y := before.rotation.FromPanel(s.last().at).Y
+	if dy := y - first.Y; !c.sliding && math.Abs(dy) > slopPx {
+		c.sliding, c.anchorY = true, first.Y+math.Copysign(slopPx, dy)
 	}
 	if c.sliding {
 		p.apps.scrollTo(float64(c.heldPx) + c.anchorY - y)
@@ -50,7 +51,7 @@ func (p *Phone) follow(s *stroke) {
 
 // fling lets the list coast on from a stroke that lifted in motion.
 func (p *Phone) fling(s *stroke) {
-	c, speed := &p.scroller, s.velocity().Y
+	c, speed := &p.scroller, p.apps.rotation.downwards(s.velocity())
 	if c.held != s || !c.sliding || math.Abs(speed) < leastFlingPxS {
 		return
 	}

@@ -50,31 +50,31 @@ const (
 )
 
 // settingRow is row i of the list before any scrolling.
-func settingRow(i int) image.Rectangle {
-	return image.Rect(0, 0, WidthPx, settingHeightPx).Add(image.Pt(0, appBarBottom+i*settingHeightPx))
+func settingRow(i, widthPx int) image.Rectangle {
+	return image.Rect(0, 0, widthPx, settingHeightPx).Add(image.Pt(0, appBarBottom+i*settingHeightPx))
 }
 
 func (a *apps) scrollTo(px float64) {
-	a.scrollPx = min(max(int(math.Round(px)), 0), settingsHeightPx-HeightPx)
+	a.scrollPx = min(max(int(math.Round(px)), 0), settingsHeightPx-a.rotation.size().Y)
 }
 
 func (a *apps) tapSettings(at space.ScreenPx) {
 	for i := range settings {
-		if at.Y >= appBarBottom && within(settingRow(i).Sub(image.Pt(0, a.scrollPx)), at) {
+		if at.Y >= appBarBottom && within(settingRow(i, a.rotation.size().X).Sub(image.Pt(0, a.scrollPx)), at) {
 			a.switches[i] = !a.switches[i]
 		}
 	}
 }
 
-func drawSettings(on switches) canvas.Canvas {
-	c := newAppScreen("Settings", settingsHeightPx)
+func drawSettings(on switches, widthPx int) canvas.Canvas {
+	c := newAppScreen("Settings", widthPx, settingsHeightPx)
 	for i, setting := range settings {
-		row := settingRow(i)
+		row := settingRow(i, widthPx)
 		c.Text(setting.label, xy(marginPx+16, row.Min.Y+68), body)
 		c.Text(setting.detail, xy(marginPx+16, row.Min.Y+128), caption)
-		c.Box(image.Rect(marginPx, row.Max.Y-2, WidthPx-marginPx, row.Max.Y), rule)
+		c.Box(image.Rect(marginPx, row.Max.Y-2, widthPx-marginPx, row.Max.Y), rule)
 
-		track := image.Rect(880, row.Min.Y+53, 1016, row.Min.Y+137)
+		track := image.Rect(widthPx-200, row.Min.Y+53, widthPx-64, row.Min.Y+137)
 		colour, knobPx, side := canvas.Hex(0x9da2ae), 24.0, -1.0
 		if on[i] {
 			colour, knobPx, side = accent, 32, 1

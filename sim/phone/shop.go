@@ -94,7 +94,7 @@ func (a *apps) tapShop(at space.ScreenPx) {
 }
 
 func drawShop(cart basket) canvas.Canvas {
-	c := newAppScreen("Shop", HeightPx)
+	c := newAppScreen("Shop", WidthPx, HeightPx)
 	for i, product := range products {
 		card, fill := productCard(i), white
 		if cart[i] > 0 {
@@ -118,7 +118,7 @@ func drawShop(cart basket) canvas.Canvas {
 }
 
 func drawCart(cart basket) canvas.Canvas {
-	c := newAppScreen("Cart", HeightPx)
+	c := newAppScreen("Cart", WidthPx, HeightPx)
 	if cart.items() == 0 {
 		c.Text("Your cart is empty", xy(WidthPx/2, 1100), notice)
 		return c
@@ -145,7 +145,7 @@ func drawCart(cart basket) canvas.Canvas {
 }
 
 func drawOrder(order basket, payments int) canvas.Canvas {
-	c := newAppScreen("Shop", HeightPx)
+	c := newAppScreen("Shop", WidthPx, HeightPx)
 	c.Disc(xy(WidthPx/2, 780), 170, green)
 	glyph{{-8, 1, -3, 6, 8, -6}}.draw(c, xy(WidthPx/2, 780), 210, white)
 	c.Text("Order placed", xy(WidthPx/2, 1100), headline)

@@ -23,6 +23,8 @@ const (
 
 func motionBetween(from, to look) motion {
 	switch {
+	case from.rotation != to.rotation:
+		return cut
 	case from.screen == to.screen:
 		return fade
 	case to.screen == launcherScreen || to.screen == parent(from.screen) || from.screen == pageScreen:

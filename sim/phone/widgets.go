@@ -38,10 +38,10 @@ func xy(x, y int) space.XY { return space.XY{X: float64(x), Y: float64(y)} }
 func beside(p space.XY, dx, dy float64) space.XY { return space.XY{X: p.X + dx, Y: p.Y + dy} }
 
 // newAppScreen starts a screen with its bar: the back arrow and a name.
-func newAppScreen(name string, heightPx int) canvas.Canvas {
-	c := canvas.New(WidthPx, heightPx, paper)
-	c.Box(image.Rect(0, 0, WidthPx, appBarBottom), white)
-	c.Box(image.Rect(0, appBarBottom-3, WidthPx, appBarBottom), rule)
+func newAppScreen(name string, widthPx, heightPx int) canvas.Canvas {
+	c := canvas.New(widthPx, heightPx, paper)
+	c.Box(image.Rect(0, 0, widthPx, appBarBottom), white)
+	c.Box(image.Rect(0, appBarBottom-3, widthPx, appBarBottom), rule)
 	mid := canvas.Middle(backArrow)
 	c.Line(6, ink, beside(mid, 0, -22), beside(mid, -22, 0), beside(mid, 0, 22))
 	c.Line(6, ink, beside(mid, -22, 0), beside(mid, 24, 0))
