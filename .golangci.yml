@@ -6,7 +6,7 @@ linters:
     misspell:
       locale: UK
       mode: restricted
-      ignore-rules: [center, color, unauthorized, authorization]
+      ignore-rules: [mosquitto, center, color, unauthorized, authorization]
     depguard:
       rules:
         bench:

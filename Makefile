@@ -1,0 +1,37 @@
+# Each target installs the Debian packages that it lacks, and says so first.
+
+BUILD_PACKAGES := g++ pkg-config libopencv-dev libtesseract-dev libleptonica-dev tesseract-ocr-eng
+TEST_PACKAGES := $(BUILD_PACKAGES) mosquitto mosquitto-clients gcc-avr avr-libc libsimavr-dev libelf-dev chromium
+LINT_PACKAGES := $(BUILD_PACKAGES) gcc-avr avr-libc libsimavr-dev cppcheck clang-tidy
+
+GOLANGCI_LINT := bin/golangci-lint-2.15.0
+# These must build with no C compiler, for servers and clients that have no OpenCV.
+PURE_GO := ./action/... ./api/... ./bridge/... ./ledger/... ./kinematics/... ./cmd/robothand
+
+.PHONY: build demo test lint bench
+
+build:
+	@scripts/need-packages $(BUILD_PACKAGES)
+	go build -o bin/robothand ./cmd/robothand
+
+demo: build
+	bin/robothand demo
+
+# The bench runs in real time, so the tests that use it get the machine to themselves.
+test:
+	@scripts/need-packages $(TEST_PACKAGES)
+	go test $$(go list ./... | grep -v /e2e)
+	go test -timeout 20m -parallel 3 ./e2e
+
+bench:
+	@scripts/need-packages $(TEST_PACKAGES)
+	go test ./e2e -run '^$$' -bench Tap -benchtime 300x -timeout 30m
+
+lint: $(GOLANGCI_LINT)
+	@scripts/need-packages $(LINT_PACKAGES)
+	$(GOLANGCI_LINT) run
+	CGO_ENABLED=0 go build -o /dev/null $(PURE_GO)
+
+$(GOLANGCI_LINT):
+	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	mv bin/golangci-lint $@
