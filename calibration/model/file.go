@@ -64,8 +64,7 @@ func Load(path string) (*Model, error) {
 	}
 	defer in.Close()
 	var f file
-	text := transform.NewReader(io.LimitReader(in, maxFileBytes), unicode.BOMOverride(transform.Nop))
-	err = json.NewDecoder(text).Decode(&f)
+	err = json.NewDecoder(asSaved(in)).Decode(&f)
 	if err == nil && f.Version > fileVersion {
 		return nil, fmt.Errorf("%s: this calibration has version %d, and this robothand reads up to %d; upgrade robothand, or run `robothand calibrate`",
 			path, f.Version, fileVersion)
@@ -78,6 +77,11 @@ func Load(path string) (*Model, error) {
 		return nil, fmt.Errorf("%s: the calibration is damaged (%w); restore it, or run `robothand calibrate`", path, err)
 	}
 	return &m, nil
+}
+
+// asSaved reads a bounded text as UTF-8, whatever byte-order mark an editor gave it.
+func asSaved(r io.Reader) io.Reader {
+	return transform.NewReader(io.LimitReader(r, maxFileBytes), unicode.BOMOverride(transform.Nop))
 }
 
 func (f file) unpack(m *Model) error {
@@ -106,6 +110,9 @@ func (m *Model) check() error {
 	hides := m.Arm.Hides
 	if hides.CellMM <= 0 || len(hides.Rows) == 0 || slices.Contains(hides.Rows, "") {
 		return errors.New("the arm's silhouette is empty")
+	}
+	if m.Arm.Bend != nil && !m.Arm.Bend.sound() {
+		return errors.New("the arm's bend has the wrong number of terms")
 	}
 	seen := space.Distance(m.ScreenToCamera(space.ScreenPx{}), m.ScreenToCamera(m.Centre()))
 	for _, scale := range []float64{m.PxPerMM(), seen} {

@@ -16,18 +16,12 @@ type Sighting struct {
 	Camera space.CameraPx
 }
 
-// Touch is where the arm pressed, and where the phone felt it.
-type Touch struct {
-	Screen space.ScreenPx
-	Arm    space.ArmMM
-}
-
 // leastSightings leaves twice as many equations as the camera fit has unknowns.
 const leastSightings = 12
 
 // FitCamera fits the lens and ScreenToIdeal, and returns how many sightings it
 // kept: it drops those that disagree with the rest, such as a half-hidden dot.
-// The camera's size must be set.
+// The camera's size must be set. A lens that is Measured stays as it is.
 func (m *Model) FitCamera(sightings []Sighting) (kept int, err error) {
 	sightings = slices.Clone(sightings)
 	for len(sightings) >= leastSightings {
@@ -52,23 +46,35 @@ func (m *Model) FitCamera(sightings []Sighting) (kept int, err error) {
 	return 0, ErrDegenerate
 }
 
+// FitScreen fits ScreenToIdeal alone, through the lens as it is. Four sightings are enough.
+func (m *Model) FitScreen(sightings []Sighting) (err error) {
+	var screen, ideal []space.XY
+	for _, s := range sightings {
+		screen, ideal = append(screen, space.XY(s.Screen)), append(ideal, m.Camera.Lens.Undistort(s.Camera))
+	}
+	m.ScreenToIdeal, err = fitPlane(screen, ideal, projective)
+	return err
+}
+
 // solveCamera starts from the best map with no lens, and refines map and lens together.
 func (m *Model) solveCamera(sightings []Sighting) error {
-	var screen, camera []space.XY
-	for _, s := range sightings {
-		screen, camera = append(screen, space.XY(s.Screen)), append(camera, space.XY(s.Camera))
+	if !m.Camera.Lens.Measured {
+		m.Camera.Lens = m.Camera.PerfectLens()
 	}
-	start, err := fitPlane(screen, camera, projective)
-	if err != nil {
+	if err := m.FitScreen(sightings); err != nil || m.Camera.Lens.Measured {
 		return err
 	}
+	var screen []space.XY
+	for _, s := range sightings {
+		screen = append(screen, space.XY(s.Screen))
+	}
+	start, perfect := m.ScreenToIdeal, m.Camera.Lens
 	in, back := normalise(screen)
-	w, h := float64(m.Camera.Width), float64(m.Camera.Height)
-	unit := math.Hypot(w, h) / 2
+	unit := perfect.UnitPx
 	adopt := func(x []float64) {
 		nudge := Homography{1 + x[0], x[1], x[2], x[3], 1 + x[4], x[5], x[6], x[7], 1}
 		m.ScreenToIdeal = in.then(nudge).then(back).then(start)
-		centre := space.CameraPx{X: (w-1)/2 + x[10]*unit, Y: (h-1)/2 + x[11]*unit}
+		centre := space.CameraPx{X: perfect.Centre.X + x[10]*unit, Y: perfect.Centre.Y + x[11]*unit}
 		m.Camera.Lens = Lens{Centre: centre, UnitPx: unit, K1: x[8], K2: x[9]}
 	}
 	// One flat view barely fixes K2 and the centre, so each is drawn weakly to zero.
@@ -84,36 +90,6 @@ func (m *Model) solveCamera(sightings []Sighting) error {
 		}
 	}))
 	return nil
-}
-
-// FitArm fits IdealToArm, after FitCamera. Three touches are enough. Screen and
-// bed are parallel planes, so the map between them is affine; fitting only that
-// keeps the scatter of single taps from bending the edges.
-func (m *Model) FitArm(touches []Touch) error {
-	var screen, arm []space.XY
-	for _, t := range touches {
-		screen, arm = append(screen, space.XY(t.Screen)), append(arm, space.XY(t.Arm))
-	}
-	screenToArm, err := fitPlane(screen, arm, affine)
-	if err != nil {
-		return err
-	}
-	idealToScreen, err := m.ScreenToIdeal.inverse()
-	if err != nil {
-		return err
-	}
-	m.IdealToArm = idealToScreen.then(screenToArm)
-	return nil
-}
-
-// Score sets Accuracy from touches that were not fitted.
-func (m *Model) Score(heldOut []Touch) {
-	m.Accuracy.HeldOut, m.Accuracy.MeanMM, m.Accuracy.WorstMM = len(heldOut), 0, 0
-	for _, t := range heldOut {
-		miss := space.Distance(m.ScreenToArm(t.Screen), t.Arm)
-		m.Accuracy.MeanMM += miss / float64(len(heldOut))
-		m.Accuracy.WorstMM = math.Max(m.Accuracy.WorstMM, miss)
-	}
 }
 
 // leastSquares minimises the residuals from x = 0 by Levenberg–Marquardt.

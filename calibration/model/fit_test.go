@@ -36,7 +36,7 @@ func fitted(t *testing.T, seed uint64) (fit, truth Model, arm Homography) {
 		sightings = append(sightings, Sighting{p, seen})
 		if i%6 == 0 {
 			at := arm.Apply(space.XY(p))
-			touches = append(touches, Touch{p, space.ArmMM{X: at.X + 0.05*random.NormFloat64(), Y: at.Y + 0.05*random.NormFloat64()}})
+			touches = append(touches, Touch{Screen: p, Arm: space.ArmMM{X: at.X + 0.05*random.NormFloat64(), Y: at.Y + 0.05*random.NormFloat64()}})
 		}
 	}
 	fit = Model{Screen: truth.Screen, Camera: Camera{Width: 1920, Height: 1080}}
@@ -67,7 +67,7 @@ func TestTouchesInALineFixNoMap(t *testing.T) {
 	fit, _, _ := fitted(t, 1)
 	var touches []Touch
 	for i := range 5 {
-		touches = append(touches, Touch{space.ScreenPx{X: 100 * float64(i), Y: 300}, space.ArmMM{X: float64(i), Y: float64(i * i)}})
+		touches = append(touches, Touch{Screen: space.ScreenPx{X: 100 * float64(i), Y: 300}, Arm: space.ArmMM{X: float64(i), Y: float64(i * i)}})
 	}
 	if fit.FitArm(touches) == nil || fit.FitArm(touches[:2]) == nil {
 		t.Error("a map was fitted")

@@ -36,7 +36,14 @@ type Camera struct {
 	// DelayMs runs from a change on the screen to the arrival of the first frame that shows it.
 	DelayMs int `json:"delayMs"`
 	// Black is the grey level, out of 255, of a screen that shows nothing.
-	Black int `json:"black"`
+	Black    int      `json:"black"`
+	Controls Controls `json:"controls,omitzero"`
+}
+
+// Controls are the camera's settings that were locked, in its own V4L2 units. Nil means left to the camera.
+type Controls struct {
+	Focus    *float64 `json:"focus,omitempty"`
+	Exposure *float64 `json:"exposure,omitempty"`
 }
 
 // Delay is DelayMs as a duration.
@@ -51,6 +58,9 @@ type Arm struct {
 	// Clear is a place from which the camera saw the screen unobstructed.
 	Clear space.ArmMM `json:"clear"`
 	Hides Silhouette  `json:"hides"`
+	// BacklashMM is the play along each axis. Aim allows for it, and for any Bend.
+	BacklashMM space.ArmMM `json:"backlashMm"`
+	Bend       *Bend       `json:"bend,omitempty"`
 }
 
 // Accuracy is how the model did on taps that it was not fitted to.
@@ -59,6 +69,8 @@ type Accuracy struct {
 	MeanMM      float64 `json:"meanMm"`
 	WorstMM     float64 `json:"worstMm"`
 	CameraRMSPx float64 `json:"cameraRmsPx"`
+	// FitMM is the RMS error on each fitted tap, when it is left out of the fit.
+	FitMM float64 `json:"fitMm"`
 }
 
 // ScreenToCamera is where the camera sees a point of the screen.
@@ -66,8 +78,8 @@ func (m *Model) ScreenToCamera(p space.ScreenPx) space.CameraPx {
 	return m.Camera.Lens.Distort(m.ScreenToIdeal.Apply(space.XY(p)))
 }
 
-// ScreenToArm is where the arm must stand to touch a point of the screen. The
-// lens drops out, since both maps meet in the ideal picture.
+// ScreenToArm is the place on the bed of a point of the screen; Aim sends the
+// head there. The lens drops out, since both maps meet in the ideal picture.
 func (m *Model) ScreenToArm(p space.ScreenPx) space.ArmMM {
 	return space.ArmMM(m.IdealToArm.Apply(m.ScreenToIdeal.Apply(space.XY(p))))
 }
