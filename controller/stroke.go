@@ -54,19 +54,23 @@ func (c *Controller) plan(cmd action.Command) firmware.Stroke {
 	c.mu.Lock()
 	left := min(cmd.Deadline.Ms-c.Journal.Now().Ms-1, longestWait.Milliseconds())
 	c.mu.Unlock()
-	aim := func(p space.ScreenPx) space.ArmMM { return c.Model.ScreenToArm(c.Model.Inset(p, edgeMM)) }
-	points := targets(cmd.Action)
 	stroke := firmware.Stroke{
-		At: aim(points[0]), Hold: max(cmd.Action.Duration(), c.Hold), Presses: 1,
+		Hold: max(cmd.Action.Duration(), c.Hold), Presses: 1,
 		Deadline: time.Now().Add(time.Duration(left) * time.Millisecond),
 	}
-	switch cmd.Action.Type {
-	case action.DoubleTap:
+	if cmd.Action.Type == action.DoubleTap {
 		stroke.Presses, stroke.Gap = 2, doubleTapGap
-	case action.Swipe:
-		to := aim(points[1])
+	}
+	return c.aimed(stroke, cmd.Action)
+}
+
+// aimed places a stroke for a head that sets off from where it stands now, since backlash depends on that.
+func (c *Controller) aimed(stroke firmware.Stroke, a action.Action) firmware.Stroke {
+	points := targets(a)
+	stroke.At = c.Model.Aim(c.Board.Position(), c.Model.Inset(points[0], edgeMM))
+	if a.Type == action.Swipe {
+		to := c.Model.Aim(stroke.At, c.Model.Inset(points[1], edgeMM))
 		stroke.To = &to
-	default:
 	}
 	return stroke
 }
@@ -122,7 +126,7 @@ func (c *Controller) strokeIfLit(ctx context.Context, cmd action.Command, stroke
 		}
 		return c.begin(cmd)
 	}
-	report, err := c.arm.stroke(ctx, stroke)
+	report, err := c.arm.stroke(ctx, c.aimed(stroke, cmd.Action))
 	if report.Sent || !errors.Is(err, errLooksDark) {
 		return report, err
 	}
@@ -136,5 +140,5 @@ func (c *Controller) strokeIfLit(ctx context.Context, cmd action.Command, stroke
 		return report, action.Errorf(action.ScreenOff, "The camera sees nothing lit on the screen.")
 	}
 	stroke.Permit = func() error { return c.begin(cmd) }
-	return c.arm.stroke(ctx, stroke)
+	return c.arm.stroke(ctx, c.aimed(stroke, cmd.Action))
 }
