@@ -173,6 +173,15 @@ func (b Batch) Canonical() ([]byte, error) {
 	return json.Marshal(b)
 }
 
+// NextTap is the point of the action after index, when both are plain taps by coordinates.
+func (b Batch) NextTap(index int) *Point {
+	plain := func(s Step) bool { return s.Type == Tap && !s.Sensitive }
+	if index+1 < len(b.Actions) && plain(b.Actions[index]) && plain(b.Actions[index+1]) {
+		return b.Actions[index+1].Target
+	}
+	return nil
+}
+
 // at says which action of a batch an error is about.
 func (e *Error) at(index int) *Error {
 	located := e.With("index", index)

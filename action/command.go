@@ -16,6 +16,9 @@ type Command struct {
 	// Deadline is the last moment at which the stylus may start down.
 	Deadline      Clock  `json:"deadline"`
 	ObservedFrame string `json:"observedFrame,omitempty"`
+	// Next is where the following command will probably tap, so that the arm can
+	// set off early. It is a hint, and never causes a touch.
+	Next *Point `json:"next,omitempty"`
 }
 
 // Status is what a rig knows of a command.
@@ -48,7 +51,7 @@ type Outcome struct {
 type Evidence struct {
 	// Touch is TouchBySensor or TouchByCamera.
 	Touch string `json:"touch"`
-	// Place is PlaceByBoard.
+	// Place is PlaceByBoard or PlaceByCamera.
 	Place string `json:"place"`
 	// ContactMs is the least time for which the sensor is proven to have been closed.
 	ContactMs int `json:"contactMs,omitempty"`
@@ -59,4 +62,5 @@ const (
 	TouchBySensor = "contact_sensor"
 	TouchByCamera = "screen_reaction"
 	PlaceByBoard  = "board_position"
+	PlaceByCamera = "camera"
 )

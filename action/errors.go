@@ -28,6 +28,8 @@ const (
 	UnknownFrame          Code = "unknown_frame"
 	RateLimited           Code = "rate_limited"
 	ProviderTimeout       Code = "provider_timeout"
+	RigStopped            Code = "rig_stopped"
+	CalibrationLost       Code = "calibration_lost"
 )
 
 // Kind is one row of the error table.
@@ -46,7 +48,7 @@ const NothingDone = "Nothing was done on the phone. "
 var Table = []Kind{
 	{ValidationFailed, 400, false, "The request is malformed.", NothingDone + "Correct the request and send it again."},
 	{Unauthorized, 401, false, "The API key is missing or wrong.", "Send the header Authorization: Bearer KEY. The first key is in the file api-key in the ledger's data directory."},
-	{RouteNotFound, 404, false, "The API has no such method and path.", "Use POST /v1/phones/{id}/actions, GET /v1/phones/{id}/observe or GET /v1/phones/{id}/receipt."},
+	{RouteNotFound, 404, false, "The API has no such method and path.", "GET /openapi.json lists the routes."},
 	{BodyTooLarge, 413, false, "The request body is over the limit.", NothingDone + "Send a smaller batch."},
 	{PhoneNotFound, 404, false, "No rig has announced itself under that id.", "Check the phone's id, and that its rig is running on the same broker and organisation as the ledger."},
 	{IdempotencyConflict, 409, false, "The idempotency key belongs to another request.", "This request did nothing. Read the key's receipt, and give a different request a key of its own."},
@@ -57,6 +59,8 @@ var Table = []Kind{
 	{StaleFrame, 409, false, "The screen no longer shows the named frame.", NothingDone + "Observe again and decide afresh."},
 	{ScreenOff, 409, false, "The screen is dark.", NothingDone + "Wake it, then try again."},
 	{OutOfReach, 422, false, "The arm cannot reach that part of the screen.", NothingDone + "Move it towards the middle of the bed and calibrate again."},
+	{RigStopped, 409, false, "An emergency stop is in force.", NothingDone + "When the desk is safe, a person runs `robothand clear`."},
+	{CalibrationLost, 409, false, "The phone, the camera or the arm is not where it was calibrated.", NothingDone + "Put it back, or run `robothand calibrate`."},
 	{CommandExpired, 409, true, "The command was late, superseded or written off, and never started.", NothingDone + "Send the action again."},
 	{OutcomeUnknown, 502, false, "The phone may or may not have felt the action.", "Do not repeat it blindly. Observe the screen, work out whether it took effect, and go on from there."},
 	{RateLimited, 429, true, "The API has too many requests open.", "This request did nothing. Send it again in a second."},

@@ -10,6 +10,8 @@ const (
 	Ready    RigState = "ready"
 	NotReady RigState = "not_ready"
 	Offline  RigState = "offline"
+	// Stopped lasts from an emergency stop until a person clears it.
+	Stopped RigState = "stopped"
 )
 
 // RigStatus is what a rig says of itself.
@@ -21,6 +23,28 @@ type RigStatus struct {
 	Clock        Clock        `json:"clock"`
 	// LastSeq is the highest Command.Seq that this boot has taken.
 	LastSeq uint64 `json:"lastSeq"`
+	// StopID names what a person has to clear: the latest stop, or with none in
+	// force, a rejected PIN. Each has a new id, so a late clear cannot undo it.
+	StopID string `json:"stopId,omitempty"`
+}
+
+// Phone is a phone and its rig, as a caller sees them.
+type Phone struct {
+	ID           string       `json:"id"`
+	State        RigState     `json:"state"`
+	Reason       string       `json:"reason,omitempty"`
+	StopID       string       `json:"stopId,omitempty"`
+	Capabilities Capabilities `json:"capabilities"`
+}
+
+// Phone leaves out what only a driver of the rig needs.
+func (s RigStatus) Phone(id string) Phone {
+	return Phone{ID: id, State: s.State, Reason: s.Reason, StopID: s.StopID, Capabilities: s.Capabilities}
+}
+
+// PhoneList answers a request for an organisation's phones.
+type PhoneList struct {
+	Phones []Phone `json:"phones"`
 }
 
 // Capabilities state what a rig can do and prove.

@@ -65,6 +65,8 @@ func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case err != nil:
 		refuse(ctx, err).write(w)
+	case r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, stopPath):
+		g.next.ServeHTTP(w, r.WithContext(ctx)) // however busy the API is
 	case !g.open.TryAcquire(1):
 		refuse(ctx, action.Errorf(action.RateLimited, "The API has %d requests open already.", maxOpenRequests)).write(w)
 	default:

@@ -21,6 +21,10 @@ func (r routes) register(api huma.API) {
 	}, r.act)
 	huma.Register(api, huma.Operation{OperationID: "observe", Method: http.MethodGet, Path: "/v1/phones/{id}/observe"}, r.observe)
 	huma.Register(api, huma.Operation{OperationID: "receipt", Method: http.MethodGet, Path: "/v1/phones/{id}/receipt"}, r.receipt)
+	huma.Register(api, huma.Operation{OperationID: "phones", Method: http.MethodGet, Path: "/v1/phones"}, r.phones)
+	huma.Register(api, huma.Operation{OperationID: "phone", Method: http.MethodGet, Path: "/v1/phones/{id}"}, r.phone)
+	huma.Register(api, huma.Operation{OperationID: "stop", Method: http.MethodPost, Path: "/v1/phones/{id}" + stopPath}, r.stop)
+	huma.Register(api, huma.Operation{OperationID: "clear", Method: http.MethodPost, Path: "/v1/phones/{id}/clear"}, r.clear)
 }
 
 type output[T any] struct{ Body T }

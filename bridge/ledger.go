@@ -55,6 +55,17 @@ func (e *LedgerEnd) Close() { e.close() }
 // repeat both, so what a slow reader misses comes again.
 func (e *LedgerEnd) News() <-chan action.News { return e.news }
 
+// Rigs gives the last that was heard from each rig, without asking any.
+func (e *LedgerEnd) Rigs() map[action.Device]action.RigStatus {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	rigs, now := make(map[action.Device]action.RigStatus, len(e.peers)), time.Now()
+	for device, p := range e.peers {
+		rigs[device] = p.hearsay(now)
+	}
+	return rigs
+}
+
 func (e *LedgerEnd) receive(name string, payload []byte, retained bool) {
 	device, leaf, ok := parseTopic(name)
 	if !ok {

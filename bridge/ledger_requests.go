@@ -46,7 +46,7 @@ func (e *LedgerEnd) ask(ctx context.Context, device action.Device, q query, limi
 
 // Status is the state of a rig that is known to be alive, with its clock as of now.
 func (e *LedgerEnd) Status(ctx context.Context, device action.Device) (action.RigStatus, *action.Error) {
-	known, heard := e.peer(device)
+	known, _ := e.peer(device)
 	if status, believed := known.status(time.Now()); believed && status.State == action.Ready {
 		return status, nil
 	}
@@ -54,8 +54,25 @@ func (e *LedgerEnd) Status(ctx context.Context, device action.Device) (action.Ri
 	if known.gone {
 		limit /= 4 // enough to catch a rig that has just come back, and still a quick refusal
 	}
-	answer, ok := e.ask(ctx, device, query{Kind: kindClock}, limit)
-	switch {
+	return e.askPresence(ctx, device, query{Kind: kindClock}, limit)
+}
+
+// Stop halts a rig until a person clears it.
+func (e *LedgerEnd) Stop(ctx context.Context, device action.Device, why string) (action.RigStatus, *action.Error) {
+	return e.askPresence(ctx, device, query{Kind: kindStop, Reason: why}, e.patience)
+}
+
+// Clear ends the named stop, and no other.
+func (e *LedgerEnd) Clear(ctx context.Context, device action.Device, stopID string) (action.RigStatus, *action.Error) {
+	return e.askPresence(ctx, device, query{Kind: kindClear, StopID: stopID}, e.patience)
+}
+
+// askPresence sends a query that a rig answers with its state.
+func (e *LedgerEnd) askPresence(ctx context.Context, device action.Device, q query, limit time.Duration) (action.RigStatus, *action.Error) {
+	answer, ok := e.ask(ctx, device, q, limit)
+	switch _, heard := e.peer(device); {
+	case ok && answer.Error != nil:
+		return action.RigStatus{}, answer.Error
 	case ok && answer.Presence != nil:
 		e.withPeer(device, func(p *peer) { p.confirm(*answer.Presence, time.Now()) })
 		return answer.Presence.RigStatus, nil

@@ -76,6 +76,8 @@ const (
 	kindClock   = "clock"
 	kindOutcome = "outcome"
 	kindObserve = "observe"
+	kindStop    = "stop"
+	kindClear   = "clear"
 )
 
 type query struct {
@@ -84,6 +86,8 @@ type query struct {
 	Kind      string       `json:"kind"`
 	CommandID string       `json:"commandId,omitempty"`
 	Deadline  action.Clock `json:"deadline,omitzero"`
+	Reason    string       `json:"reason,omitempty"`
+	StopID    string       `json:"stopId,omitempty"`
 	action.ObserveRequest
 }
 

@@ -28,14 +28,20 @@ type peer struct {
 	believedUntil time.Time
 	// gone is set by a last will that is not known to be an old one.
 	gone bool
+	// announced is the latest word of any kind: good enough for a list, and never for a deadline.
+	announced   action.RigStatus
+	announcedAt time.Time
 }
 
 // confirm takes the reply to a clock query.
 func (p *peer) confirm(m presence, now time.Time) {
-	*p = peer{last: m, clock: m.Clock, clockAt: now, believedUntil: now.Add(silenceLimit)}
+	*p = peer{last: m, clock: m.Clock, clockAt: now, believedUntil: now.Add(silenceLimit), announced: m.RigStatus, announcedAt: now}
 }
 
 func (p *peer) hear(m presence, retained bool, now time.Time) {
+	if m.State != action.Offline {
+		p.announced, p.announcedAt = m.RigStatus, now
+	}
 	sameBoot := m.Clock.BootID == p.clock.BootID
 	skewMs := m.Clock.Ms - p.clockMs(now)
 	switch {
@@ -60,4 +66,12 @@ func (p *peer) status(now time.Time) (status action.RigStatus, believed bool) {
 	status = p.last.RigStatus
 	status.Clock.Ms = p.clockMs(now)
 	return status, now.Before(p.believedUntil)
+}
+
+// hearsay is the rig's state as far as can be told without asking it.
+func (p *peer) hearsay(now time.Time) action.RigStatus {
+	if p.gone || now.Sub(p.announcedAt) > silenceLimit {
+		return action.RigStatus{State: action.Offline, Reason: offlineReason, Capabilities: p.announced.Capabilities}
+	}
+	return p.announced
 }

@@ -44,7 +44,7 @@ type RigEnd struct {
 	stop    context.CancelFunc
 	workers sync.WaitGroup
 
-	commands, queries, observations chan func()
+	commands, queries, observations, stops, clears chan func()
 	// observing holds the ids of the observe queries that are queued or running.
 	observing  sync.Map
 	connection atomic.Uint64
@@ -60,6 +60,7 @@ func ServeRig(broker Broker, device action.Device, rig Rig, log *slog.Logger) (*
 	e := &RigEnd{
 		device: device, rig: rig, connected: make(chan struct{}, 1),
 		commands: make(chan func(), laneDepth), queries: make(chan func(), laneDepth), observations: make(chan func(), laneDepth),
+		stops: make(chan func(), laneDepth), clears: make(chan func(), laneDepth),
 	}
 	e.ctx, e.stop = context.WithCancel(context.Background())
 	err := e.open(broker, session{
@@ -74,7 +75,7 @@ func ServeRig(broker Broker, device action.Device, rig Rig, log *slog.Logger) (*
 		return nil, err
 	}
 	for range workersPerLane {
-		for _, lane := range []chan func(){e.commands, e.queries, e.observations} {
+		for _, lane := range []chan func(){e.commands, e.queries, e.observations, e.stops, e.clears} {
 			e.workers.Go(func() { e.work(lane) })
 		}
 	}
@@ -113,7 +114,7 @@ func (e *RigEnd) receive(name string, payload []byte, retained bool) {
 	case e.topic(topicAck):
 		offer(e.queries, func() { e.acknowledge(payload) })
 	case e.topic(topicQuery):
-		offer(e.queries, func() { e.answer(payload) })
+		offer(e.laneOfQuery(payload), func() { e.answer(payload) })
 	}
 }
 

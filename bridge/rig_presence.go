@@ -15,6 +15,8 @@ const (
 	presenceEvery = 2 * time.Second
 	resendEvery   = time.Second
 	resendAtOnce  = 32
+
+	offlineReason = "The rig is not connected to the broker."
 )
 
 func (e *RigEnd) presence() presence {
@@ -23,7 +25,7 @@ func (e *RigEnd) presence() presence {
 
 func (e *RigEnd) absence() []byte {
 	gone := e.presence()
-	gone.State, gone.Reason = action.Offline, "The rig is not connected to the broker."
+	gone.State, gone.Reason = action.Offline, offlineReason
 	return e.encode(gone)
 }
 

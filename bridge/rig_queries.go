@@ -24,6 +24,8 @@ func (e *RigEnd) answer(payload []byte) {
 	case kindClock:
 		now := e.presence()
 		e.send(e.topic(topicReply), reply{V: version, ID: q.ID, Presence: &now})
+	case kindStop, kindClear:
+		e.stopOrClear(q)
 	case kindOutcome:
 		outcome := e.rig.Inquire(q.CommandID, q.Deadline)
 		e.send(e.topic(topicReply), reply{V: version, ID: q.ID, Outcome: &outcome})
@@ -40,7 +42,11 @@ func (e *RigEnd) answer(payload []byte) {
 
 func (q query) validate() *action.Error {
 	switch q.Kind {
-	case kindClock:
+	case kindClock, kindStop:
+	case kindClear:
+		if q.StopID == "" {
+			return action.Errorf(action.ValidationFailed, "A clear query needs the stopId from the rig's presence.")
+		}
 	case kindOutcome:
 		// A write-off is kept until the deadline, so without one the command could still run.
 		if q.Deadline.BootID == "" {
@@ -54,7 +60,7 @@ func (q query) validate() *action.Error {
 			return action.Errorf(action.ValidationFailed, "A screenshot's width cannot be negative.")
 		}
 	default:
-		return action.Errorf(action.ValidationFailed, "%.80q is not a kind of query; use clock, outcome or observe.", q.Kind)
+		return action.Errorf(action.ValidationFailed, "%.80q is not a kind of query; use clock, outcome, observe, stop or clear.", q.Kind)
 	}
 	return action.CheckID("query id", q.ID)
 }

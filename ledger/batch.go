@@ -91,6 +91,8 @@ func (b *batch) readyRig() (action.RigStatus, *action.Error) {
 		return status, stopping()
 	case err != nil:
 		return status, b.explainAbsence(b.request.Device, err)
+	case status.State == action.Stopped:
+		return status, action.Errorf(action.RigStopped, "The rig %q is stopped: %s", b.request.Device.ID, status.Reason)
 	case status.State != action.Ready:
 		return status, action.Errorf(action.PhoneUnavailable, "The rig %q is not ready: %s", b.request.Device.ID, status.Reason)
 	}
@@ -119,7 +121,7 @@ func (b *batch) perform(index int, step action.Step) *action.Error {
 	if step.Type == action.Wait {
 		b.pause(e, time.Duration(step.Ms)*time.Millisecond)
 	} else {
-		b.dispatch(e, step.Action)
+		b.dispatch(e, step.Action, b.request.Batch.NextTap(index))
 	}
 	e.Ms = time.Since(began).Milliseconds()
 	return nil
@@ -143,10 +145,10 @@ func (b *batch) address(e *entry) *action.Error {
 	return nil
 }
 
-func (b *batch) dispatch(e *entry, a action.Action) {
+func (b *batch) dispatch(e *entry, a action.Action, next *action.Point) {
 	outcome, answered := b.rigs.Dispatch(b.alive, b.request.Device, action.Command{
 		ID: e.CommandID, IdempotencyKey: e.IdempotencyKey, Seq: e.Seq,
-		Action: a, Deadline: e.Deadline, ObservedFrame: e.ObservedFrame,
+		Action: a, Deadline: e.Deadline, ObservedFrame: e.ObservedFrame, Next: next,
 	}, b.options.StartWithin)
 	switch {
 	case answered:

@@ -112,9 +112,8 @@ func (e *entry) interrupt() {
 func (e *entry) hearLate(o action.Outcome) bool {
 	proved, first := verdict(o), e.Unanswered
 	e.Unanswered = false
-	// Once it has our ack a rig may forget the command, and would then call a stray
-	// copy of it expired. So only its first answer can prove that nothing happened.
-	if e.RequiresManualReview && (proved == action.Committed || first && proved != action.Unknown) {
+	// A rig calls a command that it has forgotten unknown, so a late failure is proof too.
+	if e.RequiresManualReview && proved != action.Unknown {
 		e.resolve(proved, "rig", o.Evidence)
 		return true
 	}

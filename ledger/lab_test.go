@@ -51,6 +51,20 @@ func (w *wire) Observe(ctx context.Context, _ action.Device, request action.Obse
 	return w.rig.Observe(ctx, request)
 }
 
+func (w *wire) Stop(_ context.Context, _ action.Device, why string) (action.RigStatus, *action.Error) {
+	w.rig.Stop(why)
+	return w.rig.Status(), nil
+}
+
+func (w *wire) Clear(_ context.Context, _ action.Device, stopID string) (action.RigStatus, *action.Error) {
+	err := w.rig.Clear(stopID)
+	return w.rig.Status(), err
+}
+
+func (w *wire) Rigs() map[action.Device]action.RigStatus {
+	return map[action.Device]action.RigStatus{device: w.rig.Status()}
+}
+
 func (w *wire) Acknowledge(_ action.Device, id string) { w.rig.Acknowledge(id) }
 func (w *wire) News() <-chan action.News               { return w.news }
 

@@ -25,6 +25,11 @@ type Rigs interface {
 	Inquire(ctx context.Context, device action.Device, commandID string, deadline action.Clock) (outcome action.Outcome, answered bool)
 	Acknowledge(device action.Device, commandID string)
 	Observe(context.Context, action.Device, action.ObserveRequest) (action.Observation, *action.Error)
+	// Stop and Clear wait behind nothing, and give the rig's state afterwards.
+	Stop(ctx context.Context, device action.Device, why string) (action.RigStatus, *action.Error)
+	Clear(ctx context.Context, device action.Device, stopID string) (action.RigStatus, *action.Error)
+	// Rigs gives the last that was heard from each rig, without asking any.
+	Rigs() map[action.Device]action.RigStatus
 	News() <-chan action.News
 }
 

@@ -89,15 +89,25 @@ func TestLateCommitResolvesAndIsAcknowledged(t *testing.T) {
 	}
 }
 
-func TestRigThatHasForgottenACommandCannotClearItsUnknownOutcome(t *testing.T) {
+func TestUnknownOutcomeIsResolvedByWhatTheRigProvesLater(t *testing.T) {
 	l := newLab(t)
 	l.rig.Script(answering(failure(action.Unknown, action.OutcomeUnknown)))
-	l.act(request("k", tap(100)))
-	expired := failure(action.Failed, action.CommandExpired)
-	expired.CommandID = l.receipt("k/0").CommandID
-	l.tell(expired)
-	if r := l.receipt("k"); r.Resolution != nil || !r.RequiresManualReview {
-		t.Errorf("%+v", r)
+	for key, proof := range map[string]action.Outcome{
+		"felt": rigtest.Commit(t.Context(), action.Command{}), "not-felt": failure(action.Failed, action.CommandExpired),
+	} {
+		l.act(request(key, tap(100)))
+		forgotten := failure(action.Unknown, action.OutcomeUnknown)
+		proof.CommandID = l.receipt(key + "/0").CommandID
+		forgotten.CommandID = proof.CommandID
+		l.tell(forgotten)
+		if r := l.receipt(key); !r.RequiresManualReview || r.Resolution != nil {
+			t.Fatalf("%+v", r)
+		}
+		l.tell(proof)
+		l.tell(forgotten)
+		if r := l.receipt(key); r.RequiresManualReview || r.Reason != action.ReasonUnknown || r.Resolution.Outcome != proof.Status {
+			t.Errorf("%+v", r)
+		}
 	}
 }
 

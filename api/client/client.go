@@ -25,9 +25,10 @@ const (
 
 // Client is safe for concurrent use.
 type Client struct {
-	phoneURL *url.URL
-	apiKey   string
-	http     *http.Client
+	phonesURL *url.URL
+	phoneURL  *url.URL
+	apiKey    string
+	http      *http.Client
 }
 
 // New makes a client for one phone of the API at baseURL.
@@ -40,8 +41,9 @@ func New(baseURL, apiKey, phone string) (*Client, error) {
 		return nil, err
 	}
 	return &Client{
-		phoneURL: base.JoinPath("v1", "phones", phone),
-		apiKey:   apiKey,
+		phonesURL: base.JoinPath("v1", "phones"),
+		phoneURL:  base.JoinPath("v1", "phones", phone),
+		apiKey:    apiKey,
 		http: &http.Client{
 			Timeout: requestTimeout,
 			// Following a redirect would send the action a second time.
@@ -123,7 +125,11 @@ func (c *Client) url(route string, query url.Values) string {
 }
 
 func (c *Client) get(ctx context.Context, address string, into any) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	return c.call(ctx, http.MethodGet, address, into)
+}
+
+func (c *Client) call(ctx context.Context, method, address string, into any) error {
+	request, err := http.NewRequestWithContext(ctx, method, address, nil)
 	if err != nil {
 		return err
 	}

@@ -82,6 +82,25 @@ func (r *Rig) SetState(state action.RigState, reason string) {
 	r.locked(func() { r.status.State, r.status.Reason = state, reason })
 }
 
+// Stop implements bridge.Stopper.
+func (r *Rig) Stop(why string) {
+	r.locked(func() { r.status.State, r.status.Reason, r.status.StopID = action.Stopped, why, "stop_"+rand.Text() })
+}
+
+// Clear implements bridge.Stopper.
+func (r *Rig) Clear(stopID string) (err *action.Error) {
+	r.locked(func() {
+		switch r.status.StopID {
+		case "":
+		case stopID:
+			r.status.State, r.status.Reason, r.status.StopID = action.Ready, "", ""
+		default:
+			err = action.Errorf(action.RigStopped, "A later stop is in force.")
+		}
+	})
+	return err
+}
+
 // Show changes the screen.
 func (r *Rig) Show(frameID string, picture []byte) {
 	r.locked(func() { r.frameID, r.picture = frameID, picture })
@@ -125,6 +144,8 @@ func (r *Rig) check(cmd action.Command) *action.Error {
 		return err
 	case cmd.Deadline.BootID != r.status.Clock.BootID || cmd.Deadline.Ms < time.Since(r.booted).Milliseconds() || cmd.Seq <= r.status.LastSeq:
 		return action.Errorf(action.CommandExpired, "The command is late or superseded.")
+	case r.status.State == action.Stopped:
+		return action.Errorf(action.RigStopped, "The rig is stopped.")
 	case r.busy:
 		return action.Errorf(action.DeviceBusy, "Another command is running.")
 	case cmd.ObservedFrame != "" && cmd.ObservedFrame != r.frameID:

@@ -42,6 +42,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		PersistentPreRun: func(*cobra.Command, []string) { understood = true },
 	}
 	root.AddCommand(ledgerCommand(), tapCommand(), swipeCommand(), screenshotCommand(), receiptCommand())
+	root.AddCommand(phonesCommand(), stopCommand(), clearCommand())
 	root.AddCommand(rigCommands()...)
 	root.SetArgs(args)
 	root.SetOut(stdout)
