@@ -8,22 +8,17 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 )
 
 // Version is the only version of the file that this build reads.
 const Version = 1
 
-// The values of Machine.Kind and Board.Kind.
+// The values of Board.Kind.
 const (
-	Cartesian = "cartesian"
-	CoreXY    = "corexy"
-	GRBL      = "grbl"
+	GRBL   = "grbl"
+	Native = "native"
 )
-
-// FullPower is the S value that drives the stylus output all the time.
-const FullPower = 1000
 
 // Config is a whole file. reference.yaml explains each key.
 type Config struct {
@@ -33,6 +28,7 @@ type Config struct {
 	Machine     Machine     `yaml:"machine"`
 	Stylus      Stylus      `yaml:"stylus"`
 	Board       Board       `yaml:"board"`
+	GPIO        GPIO        `yaml:"gpio"`
 	Camera      Camera      `yaml:"camera"`
 	Phone       Phone       `yaml:"phone"`
 	Calibration Calibration `yaml:"calibration"`
@@ -46,42 +42,26 @@ type Rig struct {
 	Device string `yaml:"device"`
 }
 
-// Machine is the gantry. Speed and acceleration are those of each motor.
-type Machine struct {
-	Kind       string      `yaml:"kind"`
-	TravelMM   space.ArmMM `yaml:"travel_mm"`
-	MarginMM   float64     `yaml:"margin_mm"`
-	SpeedMMS   float64     `yaml:"speed_mm_s"`
-	AccelMMS2  float64     `yaml:"accel_mm_s2"`
-	StepsPerMM float64     `yaml:"steps_per_mm"`
-}
-
-// Gantry is the machine's geometry.
-func (m Machine) Gantry() kinematics.Gantry {
-	limits := kinematics.Limits{Travel: m.TravelMM, MarginMM: m.MarginMM, SpeedMMS: m.SpeedMMS, AccelMMS2: m.AccelMMS2}
-	if m.Kind == CoreXY {
-		return kinematics.CoreXY(limits)
-	}
-	return kinematics.Cartesian(limits)
-}
-
-// Stylus is the tip and what drives it. Powers are S values, up to FullPower.
-type Stylus struct {
-	PressMS Millis `yaml:"press_ms"`
-	LiftMS  Millis `yaml:"lift_ms"`
-	HoldMS  Millis `yaml:"hold_ms"`
-	Sensor  bool   `yaml:"sensor"`
-	Power   int    `yaml:"power"`
-	// HoldPower replaces Power once a long contact is made; zero keeps Power.
-	HoldPower int `yaml:"hold_power"`
-}
-
 // Board is the motion controller.
 type Board struct {
 	Kind          string `yaml:"kind"`
 	Port          string `yaml:"port"`
 	Baud          int    `yaml:"baud"`
 	WriteSettings bool   `yaml:"write_settings"`
+	// LaserMode lets a GRBL board switch the stylus in motion, as a fling needs.
+	LaserMode bool `yaml:"laser_mode"`
+}
+
+// GPIO names the host's own pins, such as GPIO17. An empty name means not fitted.
+type GPIO struct {
+	Stop       string `yaml:"stop"`
+	Sensor     string `yaml:"sensor"`
+	Light      string `yaml:"light"`
+	Power      string `yaml:"power"`
+	VolumeUp   string `yaml:"volume_up"`
+	VolumeDown string `yaml:"volume_down"`
+	// MaxPressMS is the longest that a button's actuator may be on.
+	MaxPressMS Millis `yaml:"max_press_ms"`
 }
 
 // Camera is a V4L2 device or a stream URL, and the picture to ask of it.
@@ -130,14 +110,12 @@ func (m Millis) Duration() time.Duration { return time.Duration(m) * time.Millis
 // no home directory, which Validate reports.
 func Default() Config {
 	return Config{
-		Version: Version,
-		DataDir: defaultDataDir(),
-		Rig:     Rig{Org: "org_local", Device: "demo"},
-		Machine: Machine{
-			Kind: Cartesian, TravelMM: space.ArmMM{X: 220, Y: 140}, MarginMM: 1,
-			SpeedMMS: 300, AccelMMS2: 5000, StepsPerMM: 80,
-		},
-		Stylus:      Stylus{PressMS: 15, LiftMS: 15, HoldMS: 40, Sensor: true, Power: FullPower},
+		Version:     Version,
+		DataDir:     defaultDataDir(),
+		Rig:         Rig{Org: "org_local", Device: "phone"},
+		Machine:     defaultMachine(),
+		Stylus:      defaultStylus(),
+		GPIO:        GPIO{MaxPressMS: 12_000},
 		Board:       Board{Kind: GRBL, Port: "/dev/ttyUSB0", Baud: 115200},
 		Camera:      Camera{Source: "/dev/video0", Width: 1920, Height: 1080, FPS: 30},
 		Phone:       Phone{StatusBarMM: 6, ReactionMS: 600},
@@ -152,7 +130,7 @@ func (c Config) CalibrationStart() space.ArmMM {
 	if c.Calibration.StartMM != nil {
 		return *c.Calibration.StartMM
 	}
-	return space.Between(space.ArmMM{}, c.Machine.TravelMM, 0.5)
+	return c.Machine.Middle()
 }
 
 func defaultDataDir() string {

@@ -73,11 +73,13 @@ func (d *decoder) section(prefix string, node ast.Node, into reflect.Value) {
 func (d *decoder) value(path string, node ast.Node, into reflect.Value) {
 	switch target := into.Addr().Interface().(type) {
 	case *space.ArmMM:
-		d.point(path, node, target)
+		d.pair(path, node, &target.X, &target.Y)
+	case *Pair:
+		d.pair(path, node, &target[0], &target[1])
 	case **space.ArmMM:
 		if node.Type() != ast.NullType {
 			*target = new(space.ArmMM)
-			d.point(path, node, *target)
+			d.pair(path, node, &(*target).X, &(*target).Y)
 		}
 	default:
 		if into.Kind() == reflect.Struct {
@@ -88,14 +90,14 @@ func (d *decoder) value(path string, node ast.Node, into reflect.Value) {
 	}
 }
 
-func (d *decoder) point(path string, node ast.Node, into *space.ArmMM) {
+func (d *decoder) pair(path string, node ast.Node, first, second *float64) {
 	list, ok := node.(*ast.SequenceNode)
 	if !ok || len(list.Values) != 2 {
-		d.problems.add(path, "is not a pair of numbers", "write [x, y] with decimal points, not commas, such as [110.5, 70]")
+		d.problems.add(path, "is not a pair of numbers", "write two in brackets, with decimal points, not commas, such as [110.5, 70]")
 		return
 	}
-	d.scalar(path, list.Values[0], reflect.ValueOf(&into.X).Elem())
-	d.scalar(path, list.Values[1], reflect.ValueOf(&into.Y).Elem())
+	d.scalar(path, list.Values[0], reflect.ValueOf(first).Elem())
+	d.scalar(path, list.Values[1], reflect.ValueOf(second).Elem())
 }
 
 func (d *decoder) scalar(path string, node ast.Node, into reflect.Value) {

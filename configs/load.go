@@ -28,14 +28,10 @@ func Load(path string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	root, err := parse(path, text)
+	config, d, err := decode(path, text)
 	if err != nil {
 		return Config{}, err
 	}
-	config := Default()
-	config.Version = 0
-	d := decoder{lines: map[string]int{}}
-	d.section("", root, reflect.ValueOf(&config).Elem())
 	config.DataDir = resolveDir(config.DataDir, path)
 
 	// Another version has other keys, so nothing else about it is worth saying.
@@ -48,6 +44,19 @@ func Load(path string) (Config, error) {
 		return Config{}, err
 	}
 	return config, nil
+}
+
+// decode lays a file over the defaults. The decoder holds the faults of its keys.
+func decode(path, text string) (Config, *decoder, error) {
+	root, err := parse(path, text)
+	if err != nil {
+		return Config{}, nil, err
+	}
+	config := Default()
+	config.Version = 0
+	d := &decoder{lines: map[string]int{}}
+	d.section("", root, reflect.ValueOf(&config).Elem())
+	return config, d, nil
 }
 
 func readText(path string) (string, error) {

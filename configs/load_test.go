@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 )
 
@@ -70,7 +71,7 @@ func TestReferenceNamesEveryKey(t *testing.T) {
 func TestExamplesDescribeTheirMachines(t *testing.T) {
 	for kind, motorA := range map[string]float64{Cartesian: 3, CoreXY: 5} {
 		got, err := Load(kind + ".yaml")
-		if err != nil || got.Machine.Gantry().Motors(space.ArmMM{X: 3, Y: 2}).A != motorA {
+		if err != nil || got.Arm().Motors(kinematics.Joints{3, 2})[0] != motorA {
 			t.Errorf("%s: got %+v, %v", kind, got.Machine, err)
 		}
 	}
@@ -126,7 +127,7 @@ func TestFaultsNameFileLineKeyAndRemedy(t *testing.T) {
 		v + "calibration:\n  start_mm: [300, 70]":         `:3: calibration.start_mm: 300 is out of range; use 1 to 219`,
 		v + "machine:\n  speed_mm_s: 300 mm/s":            `:3: machine.speed_mm_s: "300 mm/s" is not a usable number`,
 		v + "machine:\n  speed_mm_s: NaN":                 `:3: machine.speed_mm_s: "NaN" is not a usable number`,
-		v + "machine:\n  kind: delta":                     `:3: machine.kind: "delta" is not known; use cartesian or corexy`,
+		v + "machine:\n  kind: polar":                     `:3: machine.kind: "polar" is not known; use cartesian or corexy`,
 		v + "broker:\n  qos: 0.5":                         `:3: broker.qos: 0.5 is not a whole number`,
 		v + "broker:\n  url: u:hunter2@localhost":         `:3: broker.url: is not usable`,
 		v + "broker:\n  password: hunter2":                `:3: broker.password: is set with no username`,

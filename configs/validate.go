@@ -13,6 +13,13 @@ import (
 // Validate checks a Config that was built or changed in code. Load calls it itself.
 func (c Config) Validate() error { return c.problems().err() }
 
+// ValidateDriver checks the sections that a board's driver is given.
+func ValidateDriver(b Board, m Machine, s Stylus) error {
+	ps := mechanics(m, s)
+	ps.board(b)
+	return ps.err()
+}
+
 func (c Config) problems() problems {
 	ps := c.versionProblems()
 	if c.DataDir == "" {
@@ -20,9 +27,9 @@ func (c Config) problems() problems {
 	}
 	ps.topicLevel("rig.org", c.Rig.Org)
 	ps.topicLevel("rig.device", c.Rig.Device)
-	ps.machine(c.Machine)
-	ps.stylus(c.Stylus)
+	ps = append(ps, mechanics(c.Machine, c.Stylus)...)
 	ps.board(c.Board)
+	ps.gpio(c.GPIO, c.Stylus)
 	ps.camera(c.Camera)
 	within(&ps, "phone.status_bar_mm", c.Phone.StatusBarMM, 0, 30)
 	within(&ps, "phone.reaction_ms", c.Phone.ReactionMS, 100, 10_000)
@@ -41,36 +48,31 @@ func (c Config) versionProblems() (ps problems) {
 	return ps
 }
 
-func (ps *problems) machine(m Machine) {
-	ps.oneOf("machine.kind", m.Kind, Cartesian, CoreXY)
-	within(ps, "machine.travel_mm", m.TravelMM.X, 30, 2000)
-	within(ps, "machine.travel_mm", m.TravelMM.Y, 30, 2000)
-	within(ps, "machine.margin_mm", m.MarginMM, 0.5, 10)
-	within(ps, "machine.speed_mm_s", m.SpeedMMS, 5, 2000)
-	within(ps, "machine.accel_mm_s2", m.AccelMMS2, 10, 50_000)
-	within(ps, "machine.steps_per_mm", m.StepsPerMM, 5, 6400)
-}
-
-func (ps *problems) stylus(s Stylus) {
-	const leastHold = 30
-	within(ps, "stylus.press_ms", s.PressMS, 1, 1000)
-	within(ps, "stylus.lift_ms", s.LiftMS, 1, 1000)
-	if s.HoldMS < leastHold {
-		ps.add("stylus.hold_ms", fmt.Sprintf("%d is shorter than a touch screen can feel", s.HoldMS), fmt.Sprintf("use %d or more", leastHold))
-	} else {
-		// Longer holds come close to a long press.
-		within(ps, "stylus.hold_ms", s.HoldMS, leastHold, 250)
-	}
-	within(ps, "stylus.power", s.Power, 1, FullPower)
-	within(ps, "stylus.hold_power", s.HoldPower, 0, FullPower)
-}
-
 func (ps *problems) board(b Board) {
-	ps.oneOf("board.kind", b.Kind, GRBL)
+	ps.oneOf("board.kind", b.Kind, GRBL, Native)
 	if b.Port == "" {
 		ps.add("board.port", "is empty", "name the serial port; see ls /dev/serial/by-path")
 	}
 	within(ps, "board.baud", b.Baud, 57_600, 2_000_000)
+}
+
+func (ps *problems) gpio(g GPIO, s Stylus) {
+	users := map[string]string{}
+	for _, pin := range [][2]string{
+		{"stop", g.Stop}, {"sensor", g.Sensor}, {"light", g.Light}, {"power", g.Power}, {"volume_up", g.VolumeUp}, {"volume_down", g.VolumeDown},
+	} {
+		path, name := "gpio."+pin[0], pin[1]
+		if _, err := strconv.Atoi(name); err == nil {
+			ps.add(path, "is a number, and kernels renumber their lines", "use the line's name, such as GPIO17")
+		} else if other := users[name]; other != "" && name != "" {
+			ps.add(path, "is the same pin as "+other, "give each its own")
+		}
+		users[name] = path
+	}
+	if g.Sensor != "" && !s.Sensor {
+		ps.add("gpio.sensor", "is set while stylus.sensor is false", "set stylus.sensor to true, or leave this empty")
+	}
+	within(ps, "gpio.max_press_ms", g.MaxPressMS, 100, 30_000)
 }
 
 func (ps *problems) camera(c Camera) {

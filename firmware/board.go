@@ -7,16 +7,18 @@ import (
 	"context"
 	"time"
 
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 )
 
-// Board moves the stylus. Check may be called at any time; the other methods
-// from one goroutine at a time. However a call ends, the stylus is left up or
-// on its way up.
+// Board moves the stylus. Check, Position, Placed and Abilities may be called at
+// any time; the other methods from one goroutine at a time. Cancelling a context
+// lifts and halts. However a call ends, the stylus is left up or on its way up.
 type Board interface {
 	// Prepare makes the board ready: it connects, checks the settings and
 	// homes, as far as each is needed. On a ready board it only confirms that
-	// the board still answers, which takes a few milliseconds.
+	// the board still answers, which takes a few milliseconds. It clears
+	// ErrStopped once the stop input is released.
 	Prepare(ctx context.Context) error
 	// Check says why the board is not ready, or nil. It does no I/O.
 	Check() error
@@ -29,15 +31,37 @@ type Board interface {
 	// stylus is clear of the glass. It never repeats a press. The report is
 	// true even when there is an error.
 	Stroke(ctx context.Context, s Stroke) (Report, error)
+	// Strokes makes them in order, and stops at the first error. The last report
+	// is then that stroke's, and none after it was sent.
+	Strokes(ctx context.Context, strokes []Stroke) ([]Report, error)
+	// Recall is what the board proves of an earlier stroke, or false.
+	Recall(ctx context.Context, id uint64) (Report, bool, error)
+	// Abilities does no I/O, and needs no connection.
+	Abilities() Abilities
+	// Tune replaces any earlier Tuning, from the next move on.
+	Tune(Tuning)
+	// Rehome finds the switches again, after lost steps. A machine with none
+	// becomes unplaced.
+	Rehome(ctx context.Context) error
+	// Declare tells a machine with no switches where its head stands. Any other
+	// answers ErrUnsupported.
+	Declare(ctx context.Context, at space.ArmMM) error
+	// Placed reports whether Position can be trusted. With no switches it is
+	// false from any reset until Declare. Strokes then get ErrUnplaced, and MoveTo
+	// reckons from the last Position, at first the middle of the bounds.
+	Placed() bool
 	// Close lifts the stylus and releases the port.
 	Close() error
 }
 
 // Stroke is one gesture on the glass.
 type Stroke struct {
+	// ID names the stroke for Recall, and is unique over restarts. With zero the
+	// driver picks one.
+	ID uint64
 	At space.ArmMM
 	// To, when set, makes a swipe: a straight drag from At that takes Hold, or
-	// as little more as the machine needs.
+	// as little more as the machine needs. See Flings for how it ends.
 	To *space.ArmMM
 	// Hold is the least time in contact for each press.
 	Hold time.Duration
@@ -49,6 +73,39 @@ type Stroke struct {
 	// Permit, when set, is called while the head travels. The stylus descends
 	// only after it has returned nil.
 	Permit func() error
+	// OnArrival, when set, is given Report.Arrived as soon as that is known, which
+	// may be ahead of time. It must not block.
+	OnArrival func(at time.Time)
+}
+
+// flingMMS is the mean speed from which a swipe is a fling.
+const flingMMS = 100
+
+// Flings reports whether the stroke is a swipe that is fast enough to lift in
+// motion. A slower one rests before it lifts, so that the phone sees a drag.
+func (s Stroke) Flings() bool {
+	return s.To != nil && space.Distance(s.At, *s.To) >= flingMMS*s.Hold.Seconds()
+}
+
+// Abilities are the limits of a board with its machine and stylus.
+type Abilities struct {
+	// DoubleTap is false when two presses get ErrUnsupported.
+	DoubleTap bool
+	// Fling is false when a fast swipe stops before it lifts.
+	Fling bool
+	// LongestHold is the longest contact; a longer one gets ErrUnsupported.
+	LongestHold time.Duration
+	// FastestSwipeMMS is the top speed of a swipe along X through the middle.
+	FastestSwipeMMS float64
+}
+
+// Tuning is what calibration has measured. A zero field leaves the config's value.
+type Tuning struct {
+	// Press and Lift are as stylus.press_ms and stylus.lift_ms.
+	Press time.Duration `json:"pressNs,omitempty"`
+	Lift  time.Duration `json:"liftNs,omitempty"`
+	// Glass matters only where the tip has a height.
+	Glass *kinematics.Plane `json:"glass,omitempty"`
 }
 
 // Report is what a board knows of a stroke.
@@ -61,6 +118,8 @@ type Report struct {
 	// Contacts holds, for each separate closing of the contact sensor, the
 	// time for which it is proven to have been closed. It is empty with no sensor.
 	Contacts []time.Duration
+	// Arrived is a time from which the head surely stood at the stroke's start.
+	Arrived time.Time
 	// Down is no later than the first contact, and Up no earlier than the last release.
 	Down, Up time.Time
 	// Duration is how long the stylus was meant to be in contact, as the board ran it.

@@ -23,7 +23,7 @@ func BenchmarkTap(b *testing.B) {
 			unproven := 0
 			for b.Loop() {
 				at := onScreen()
-				floor += r.config.Machine.Gantry().MoveTime(r.Position(), at) + 70*ms
+				floor += r.config.Arm().MoveTime(r.Position(), at) + 70*ms
 				report, err := r.Stroke(b.Context(), tapAt(at))
 				r.must(err)
 				if !proves(report, 1) {

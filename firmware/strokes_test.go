@@ -71,7 +71,7 @@ func TestSwipeIsStraightAndReportsItsTrueDuration(t *testing.T) {
 	onEach(t, everyKind, func(t *testing.T, k kind) {
 		r := ready(t, k)
 		from, to := r.onBed(here), r.onBed(there)
-		fastest := r.config.Machine.Gantry().MoveTime(here, there)
+		fastest := r.config.Arm().MoveTime(here, there)
 		for _, asked := range []time.Duration{50 * ms, 900 * ms} {
 			report, touches := r.stroke(firmware.Stroke{At: here, To: &there, Hold: asked, Presses: 1})
 			swipe := touches[0]

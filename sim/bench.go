@@ -25,9 +25,9 @@ const sendBufferBytes = 128 << 10
 type Options struct {
 	// Seed draws every error of placement, mechanics and optics.
 	Seed uint64
-	// Machine, Firmware, Dialect and NoSensor are as in robot.Options.
-	Machine, Firmware, Dialect string
-	NoSensor                   bool
+	// These are as in robot.Options.
+	Machine, Stylus, Board, Firmware, Dialect string
+	NoSwitches, NoSensor                      bool
 	// Listen is a loopback host:port. Empty picks a free port.
 	Listen string
 }
@@ -42,8 +42,11 @@ type Endpoints struct {
 // Parts is a bench's parts list: what its owner would know without measuring.
 type Parts struct {
 	Endpoints
-	Machine string `json:"machine"`
-	Sensor  bool   `json:"sensor"`
+	Machine  string `json:"machine"`
+	Stylus   string `json:"stylus"`
+	Board    string `json:"board"`
+	Switches bool   `json:"switches"`
+	Sensor   bool   `json:"sensor"`
 }
 
 // Bench is a running virtual bench.
@@ -73,7 +76,8 @@ func Start(o Options) (*Bench, error) {
 	}
 	b := &Bench{dir: dir, phone: phone.New(o.Seed)}
 	b.robot, err = robot.Start(robot.Options{
-		Seed: o.Seed, Machine: o.Machine, Firmware: o.Firmware, Dialect: o.Dialect, NoSensor: o.NoSensor, Glass: b.phone, Dir: dir,
+		Seed: o.Seed, Machine: o.Machine, Stylus: o.Stylus, Board: o.Board, Firmware: o.Firmware, Dialect: o.Dialect,
+		NoSwitches: o.NoSwitches, NoSensor: o.NoSensor, Glass: b.phone, Dir: dir,
 	})
 	if err != nil {
 		return nil, errors.Join(err, listener.Close(), os.RemoveAll(dir))
@@ -82,7 +86,8 @@ func Start(o Options) (*Bench, error) {
 	url := "http://" + listener.Addr().String()
 	b.parts = Parts{
 		Endpoints: Endpoints{Sim: url, Serial: b.robot.Serial(), Camera: url + streamPath},
-		Machine:   cmp.Or(o.Machine, "cartesian"), Sensor: !o.NoSensor,
+		Machine:   cmp.Or(o.Machine, "cartesian"), Stylus: cmp.Or(o.Stylus, "solenoid"), Board: cmp.Or(o.Board, "grbl"),
+		Switches: !o.NoSwitches, Sensor: !o.NoSensor,
 	}
 	b.server = &http.Server{Handler: b.routes(), ReadHeaderTimeout: 10 * time.Second, ConnState: limitSendBuffer}
 	go func() { _ = b.server.Serve(listener) }() // It returns only when Close is called.

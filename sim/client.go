@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/robothand/robothand/sim/desk"
 	"github.com/robothand/robothand/sim/loopback"
 	"github.com/robothand/robothand/sim/phone"
 )
@@ -14,13 +15,19 @@ import (
 type (
 	// Touch is one entry of GET /touches.
 	Touch = phone.Touch
-	// State is the reply to GET /state.
-	State = phone.State
 	// Record is the touches together with what the stylus did.
 	Record = phone.Record
 	// Step is one tap of a flow.
 	Step = phone.Step
 )
+
+// State is the reply to GET /state.
+type State struct {
+	phone.State
+	// Tip is the head's true place on the bed.
+	Tip  desk.MM   `json:"tip"`
+	Wear desk.Wear `json:"wear"`
+}
 
 // ShopFlow lists the taps that buy one product, from the launcher to "Pay".
 func ShopFlow() []Step { return phone.ShopFlow() }

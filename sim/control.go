@@ -27,7 +27,7 @@ func (b *Bench) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", reads(func() Parts { return b.parts }))
 	mux.Handle("GET /touches", reads(b.phone.Touches))
-	mux.Handle("GET /state", reads(b.phone.State))
+	mux.Handle("GET /state", reads(func() State { return State{b.phone.State(), b.robot.Pose().Tip, b.robot.Wear()} }))
 	mux.Handle("PUT /screen", does(b.putScreen))
 	mux.Handle("DELETE /screen", always(b.phone.ShowApps))
 	mux.Handle("POST /open", does(b.postOpen))

@@ -13,11 +13,11 @@ const (
 	mostBumpMM      = 100
 	mostBumpDegrees = 180
 
-	faultKinds = "unplug_serial, corrupt_serial, reset_board, lose_ground, stuck_sensor, lose_steps, " +
+	faultKinds = "unplug_serial, corrupt_serial, reset_board, lose_ground, stuck_sensor, lose_steps, press_stop, shove_carriage, " +
 		"freeze_camera, unplug_camera, screen_off, notification, bump_phone or bump_camera"
 )
 
-// Fault is the body of POST /faults. Only a bump takes more than its kind.
+// Fault is the body of POST /faults. Only a bump or a shove takes more than its kind.
 type Fault struct {
 	Kind string `json:"kind"`
 	// DxMM and DyMM are along the bed's axes.
@@ -28,16 +28,23 @@ type Fault struct {
 }
 
 func (b *Bench) inject(f Fault) error {
-	bumps := map[string]func(desk.MM, float64){"bump_phone": b.phone.Bump, "bump_camera": b.camera.Bump}
+	if f.Kind == "shove_carriage" && f.Degrees != 0 {
+		return errors.New("a head can't be turned by hand; leave degrees out")
+	}
+	var shoving error
+	bumps := map[string]func(desk.MM, float64){
+		"bump_phone": b.phone.Bump, "bump_camera": b.camera.Bump,
+		"shove_carriage": func(by desk.MM, _ float64) { shoving = b.robot.Shove(by) },
+	}
 	if bump, ok := bumps[f.Kind]; ok {
 		if max(math.Abs(f.DxMM), math.Abs(f.DyMM)) > mostBumpMM || math.Abs(f.Degrees) > mostBumpDegrees {
 			return fmt.Errorf("that bump is too large; keep dxMm and dyMm within ±%d, and degrees within ±%d", mostBumpMM, mostBumpDegrees)
 		}
 		bump(desk.MM{X: f.DxMM, Y: f.DyMM}, f.Degrees)
-		return nil
+		return shoving
 	}
 	if f != (Fault{Kind: f.Kind}) {
-		return fmt.Errorf("%q takes no dxMm, dyMm or degrees; leave them out, or use bump_phone or bump_camera", f.Kind)
+		return fmt.Errorf("%q takes no dxMm, dyMm or degrees; leave them out, or use bump_phone, bump_camera or shove_carriage", f.Kind)
 	}
 	plain := map[string]func(){
 		"freeze_camera": b.camera.Freeze, "unplug_camera": b.camera.Unplug,

@@ -120,7 +120,7 @@ func openCalibrated(ctx context.Context, config configs.Config, log *slog.Logger
 // serve homes the robot and puts it on the broker.
 func (r calibratedRig) serve(ctx context.Context, config configs.Config, broker bridge.Broker, log *slog.Logger) error {
 	robot, err := controller.New(ctx, controller.Options{
-		Board: r.board, Machine: config.Machine.Gantry(), Camera: r.camera, Model: r.model, Journal: r.journal, Log: log,
+		Board: r.board, Machine: config.Arm(), Camera: r.camera, Model: r.model, Journal: r.journal, Log: log,
 		Sensor: config.Stylus.Sensor, Hold: config.Stylus.HoldMS.Duration(),
 		Reaction: config.Phone.ReactionMS.Duration(), StatusBarMM: config.Phone.StatusBarMM,
 	})

@@ -32,7 +32,7 @@ type Options struct {
 // Board is a firmware.Board.
 type Board struct {
 	options Options
-	gantry  kinematics.Gantry
+	gantry  *kinematics.Arm
 
 	// turn is held by whoever talks to the board: a caller or the idle watch.
 	turn     sync.Mutex
@@ -61,7 +61,7 @@ func New(options Options) *Board {
 	}
 	return &Board{
 		options: options,
-		gantry:  options.Machine.Gantry(),
+		gantry:  options.Machine.Arm(options.Stylus),
 		fault:   fmt.Errorf("%w: it is not connected yet", firmware.ErrNotReady),
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/configs"
+	"github.com/robothand/robothand/firmware/serialport"
 )
 
 // Bytes that the board acts on at once, ahead of its line buffer.
@@ -33,13 +34,13 @@ type heard struct {
 
 // link carries lines to and from one open port, for one goroutine at a time.
 type link struct {
-	port    port
+	port    serialport.Port
 	replies chan heard
 	closing chan struct{}
 }
 
 func dial(board configs.Board) (*link, error) {
-	port, err := openPort(board)
+	port, err := serialport.Open(board)
 	if err != nil {
 		return nil, err
 	}

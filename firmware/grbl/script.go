@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 )
 
@@ -103,11 +104,12 @@ func (b *Board) planHold(sc *script, hold time.Duration) {
 func (b *Board) planDrag(sc *script, hold time.Duration) {
 	b.planPress(sc)
 	b.planHoldPower(sc)
-	speed, takes := b.gantry.Pace(sc.from, sc.to, hold-sc.contact)
+	line, _ := b.gantry.Line(kinematics.Tip{At: sc.from}, kinematics.Tip{At: sc.to}, hold-sc.contact, false)
+	speed, takes := line.TopSpeed()*space.Distance(sc.from, sc.to), line.Duration()
 	if b.identity.dialect == stock {
 		// Stock GRBL measures a feed along the motors; the others, along the glass.
-		from, to := b.gantry.Motors(sc.from), b.gantry.Motors(sc.to)
-		speed *= math.Hypot(to.A-from.A, to.B-from.B) / space.Distance(sc.from, sc.to)
+		from, to := b.gantry.Motors(line.At(0)), b.gantry.Motors(line.End())
+		speed *= math.Hypot(to[0]-from[0], to[1]-from[1]) / space.Distance(sc.from, sc.to)
 	}
 	sc.steps = append(sc.steps, step{line: fmt.Sprintf("G53G1%sF%.1f", b.axisWords(sc.to), max(speed*60, 1))})
 	sc.contact += takes

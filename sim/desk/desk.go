@@ -13,7 +13,10 @@ const (
 )
 
 // MM is a true place on the bed, seen from above: X to the right, Y up.
-type MM struct{ X, Y float64 }
+type MM struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
 
 // Phase is a moment in one contact of the tip.
 type Phase int
@@ -46,4 +49,36 @@ type Glass interface {
 type Pose struct {
 	Tip        MM
 	StylusDown bool
+	Figure     Figure
+}
+
+// Figure is how a machine looks. The zero value is a gantry: a head on an endless beam.
+type Figure struct {
+	// Hangs is true for a head that has no beam.
+	Hangs bool
+	// RiseMM is how far the head is above the height at which it travels.
+	RiseMM float64
+	// Degrees turns the head and its beam anticlockwise, from a beam that enters from +Y.
+	Degrees float64
+	// BeamMM is the length of a beam that ends, as a forearm does.
+	BeamMM float64
+	// Struts are the other links. One with no width is absent.
+	Struts [6]Strut
+}
+
+// Strut is a straight link. Its heights are above a head that travels.
+type Strut struct {
+	From, To             MM
+	FromRiseMM, ToRiseMM float64
+	WidthMM              float64
+}
+
+// Wear is the harm that a machine has been put to.
+type Wear struct {
+	// DeepestMM is the furthest that the tip's spring was pushed in by the joints.
+	DeepestMM float64 `json:"deepestMm"`
+	// TooDeep counts the presses that used up that spring, and so bore on the glass.
+	TooDeep int `json:"tooDeep"`
+	// Hottest is the solenoid's highest heat, at 1 of which it burns out.
+	Hottest float64 `json:"hottest"`
 }

@@ -1,16 +1,20 @@
-// Package gantry is the true mechanics of the virtual bench: motors, frame,
-// switches and stylus. It knows only the pins of a board and that board's
+// Package gantry is the true mechanics of the bench's machines: motors, links,
+// switches and stylus. It shares no maths with the rig. It knows only the pins of a board and that board's
 // clock, and leaves planning and protocol to the board.
 package gantry
 
 import (
+	"errors"
+	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/robothand/robothand/sim/desk"
 )
 
-// The ratings of every motor, and the Z carriage's travel.
+// The ratings of every motor, and the Z carriage's travel. On a turning joint, a
+// degree stands for each millimetre.
 const (
 	StepsPerMM    = 80
 	SpeedMMPerS   = 300
@@ -29,23 +33,40 @@ const (
 	Axes
 )
 
-var travelMM = [Axes]float64{desk.TravelXMM, desk.TravelYMM, TravelZMM}
-
 // Inputs is the set of closed switches. Bit X, Y or Z is that axis's homing switch.
 type Inputs uint8
 
-// Limits are the three homing switches, and Probe is the contact sensor.
+// Limits are the three homing switches, Probe is the contact sensor, and Stop
+// is set while the stop switch is pressed, however that is wired.
 const (
 	Limits Inputs = 1<<Axes - 1
 	Probe  Inputs = 1 << Axes
+	Stop   Inputs = Probe << 1
 )
 
 // Options choose a machine. The seed draws its flaws and where it starts.
 type Options struct {
-	Seed     uint64
-	CoreXY   bool
-	NoSensor bool
-	Glass    desk.Glass // may be nil
+	Seed uint64
+	// Machine is "cartesian", the default, "corexy", "delta" or "scara".
+	Machine string
+	// Stylus is "solenoid", the default, "servo" or "z".
+	Stylus     string
+	NoSwitches bool
+	NoSensor   bool
+	Glass      desk.Glass // may be nil
+}
+
+// Check says what is wrong with the options, which New does not.
+func (o Options) Check() error {
+	switch {
+	case !slices.Contains([]string{"", "cartesian", "corexy", "delta", "scara"}, o.Machine):
+		return fmt.Errorf("unknown machine %q; use cartesian, corexy, delta or scara", o.Machine)
+	case !slices.Contains([]string{"", "solenoid", "servo", "z"}, o.Stylus):
+		return fmt.Errorf("unknown stylus %q; use solenoid, servo or z", o.Stylus)
+	case o.NoSwitches && (o.Machine == "delta" || o.Machine == "scara" || o.Stylus == "z"):
+		return errors.New("a delta, a SCARA and a Z axis need their switches; leave them on, or choose a gantry with a solenoid or a servo")
+	}
+	return nil
 }
 
 // Gantry is one machine. A board calls Advance before each change of a pin.
@@ -55,27 +76,36 @@ type Gantry struct {
 	random     *rand.Rand
 	frame      frame
 	motors     [Axes]motor
-	stylus     stylus
+	actuator   actuator
+	tip        tip
 	enabled    bool
 	now        time.Duration
 	nextSample time.Duration
 
-	ungrounded, sensorStuck bool
+	ungrounded, sensorStuck, stopped bool
 }
 
 // New builds a machine, with its motors off and its stylus up.
 func New(o Options) *Gantry {
-	g := &Gantry{options: o, random: rand.New(rand.NewPCG(o.Seed, seedSeparator))}
-	var start [Axes]float64
-	for axis, travel := range travelMM {
-		start[axis] = travel * (0.3 + 0.6*g.random.Float64())
-	}
-	g.frame = newFrame(g.random, o.CoreXY, start)
+	g := &Gantry{options: o, random: rand.New(rand.NewPCG(o.Seed, seedSeparator)), actuator: newActuator(o.Stylus)}
+	g.frame = newFrame(g.random, o)
+	g.tip.glass = newGlass(rand.New(rand.NewPCG(o.Seed, seedSeparator+1)))
 	return g
 }
 
 // CoreXY reports whether X and Y share their two motors.
-func (g *Gantry) CoreXY() bool { return g.options.CoreXY }
+func (g *Gantry) CoreXY() bool { return g.options.Machine == "corexy" }
+
+// Options are what the machine was built from.
+func (g *Gantry) Options() Options { return g.options }
+
+// Travel is the length of each joint's range, in millimetres or degrees.
+func (g *Gantry) Travel() (travel [Axes]float64) {
+	for axis, r := range g.frame.ranges {
+		travel[axis] = r.most - r.least
+	}
+	return travel
+}
 
 // Advance runs the mechanics up to a time on the board's clock.
 func (g *Gantry) Advance(to time.Duration) {
@@ -86,7 +116,8 @@ func (g *Gantry) Advance(to time.Duration) {
 		for i := range g.motors {
 			g.turn(i, g.motors[i].sample())
 		}
-		if g.stylus.down {
+		g.actuator.sample(g.now)
+		if g.settle(g.now); g.tip.down {
 			g.touch(desk.Move, g.now)
 		}
 	}
@@ -113,31 +144,49 @@ func (g *Gantry) turn(motor, steps int) {
 // Inputs reads the switches.
 func (g *Gantry) Inputs() Inputs {
 	var closed Inputs
-	for axis, at := range g.frame.carriage() {
-		if at >= travelMM[axis] {
+	for axis, at := range g.frame.joints {
+		if at >= g.frame.ranges[axis].most && !g.options.NoSwitches {
 			closed |= 1 << axis
 		}
 	}
-	if !g.options.NoSensor && (g.sensorStuck || g.stylus.down && !g.ungrounded) {
+	if !g.options.NoSensor && (g.sensorStuck || g.tip.down && !g.ungrounded) {
 		closed |= Probe
+	}
+	if g.stopped {
+		closed |= Stop
 	}
 	return closed
 }
 
 // Pose is where the tip truly is.
 func (g *Gantry) Pose() desk.Pose {
-	return desk.Pose{Tip: g.frame.tip(), StylusDown: g.stylus.down}
+	tip := g.frame.tip()
+	return desk.Pose{Tip: onBed(tip), StylusDown: g.tip.down, Figure: g.frame.body.figure(g.frame.links, tip)}
 }
 
-// BedAt is where a machine homed on its switches puts the tip for machine
+// Wear is the harm done so far.
+func (g *Gantry) Wear() desk.Wear {
+	return desk.Wear{DeepestMM: g.tip.deepestMM, TooDeep: g.tip.tooDeep, Hottest: g.actuator.hottest}
+}
+
+// BedAt is where a gantry homed on its switches puts the tip for machine
 // coordinates in mm, which run from minus the travel to 0. Backlash adds up to
 // 0.05 mm an axis. It is safe for concurrent use.
 func (g *Gantry) BedAt(x, y float64) desk.MM {
-	return g.frame.flaws.onBed(x+desk.TravelXMM, y+desk.TravelYMM)
+	return g.BedAtJoints([Axes]float64{x + desk.TravelXMM, y + desk.TravelYMM})
 }
 
+// BedAtJoints is the same for any machine, from the joints' values on its drawing.
+func (g *Gantry) BedAtJoints(joints [Axes]float64) desk.MM { return onBed(g.frame.body.tip(joints)) }
+
 // Still reports whether nothing will change until a pin does.
-func (g *Gantry) Still() bool { return !g.stylus.down && !g.stylus.pulled }
+func (g *Gantry) Still() bool { return !g.tip.down && g.actuator.atRest() }
+
+// PressStop holds the stop switch until Mend.
+func (g *Gantry) PressStop() { g.stopped = true }
+
+// Shove moves the head over the bed as a hand would, as far as the hard stops allow.
+func (g *Gantry) Shove(by desk.MM) { g.frame.shove(by) }
 
 // LoseGround breaks the lead that grounds the tip and closes the sensor.
 func (g *Gantry) LoseGround() { g.ungrounded = true }
@@ -152,9 +201,10 @@ func (g *Gantry) LoseSteps() {
 	}
 }
 
-// Mend ends the faults. Steps already lost stay lost until the machine homes.
+// Mend ends the faults, and replaces a burnt solenoid. Steps already lost stay lost until the machine homes.
 func (g *Gantry) Mend() {
-	g.ungrounded, g.sensorStuck = false, false
+	g.ungrounded, g.sensorStuck, g.stopped = false, false, false
+	g.actuator.burnt = false
 	for i := range g.motors {
 		g.motors[i].toMiss = 0
 	}

@@ -107,7 +107,7 @@ func TestUnpoweredMotorIgnoresPulses(t *testing.T) {
 }
 
 func TestOneCoreXYMotorMovesTheHeadDiagonally(t *testing.T) {
-	m := newMachine(gantry.Options{CoreXY: true})
+	m := newMachine(gantry.Options{Machine: "corexy"})
 	before := m.Pose().Tip
 	m.creep(gantry.Y, -10)
 	if off := distance(m.Pose().Tip, desk.MM{X: before.X - 5, Y: before.Y + 5}); off > 0.2 {

@@ -27,7 +27,7 @@ type Board struct {
 // New powers a board up. With blank set, its EEPROM has never been written;
 // otherwise it holds MachineSettings.
 func New(dialect *Dialect, pins *gantry.Gantry, cable *uart.Cable, blank bool) *Board {
-	b := &Board{dialect: dialect, pins: pins, cable: cable, stored: newEEPROM(dialect, blank)}
+	b := &Board{dialect: dialect, pins: pins, cable: cable, stored: newEEPROM(dialect, pins, blank)}
 	b.chip = startChip(b, 0)
 	return b
 }
@@ -38,6 +38,7 @@ func (b *Board) Reset(bootloader time.Duration) {
 	b.chip.main.halt()
 	b.cable.ToHost.Cut(b.now)
 	b.pins.Energise(0)
+	b.pins.Servo(0)
 	b.pins.Enable(false)
 	b.chip = startChip(b, bootloader)
 }

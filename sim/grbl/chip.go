@@ -37,6 +37,7 @@ type chip struct {
 	state    state
 	motion   motion
 	booted   bool
+	stopHeld bool
 	mustHome bool          // homing is on, and has not been done since the position was lost
 	longest  int           // line so far
 	limits   gantry.Inputs // as last seen, to catch a change
@@ -83,12 +84,22 @@ func (c *chip) nextEvent() time.Duration {
 // act does all that is due now: the interrupts first, then the main program.
 func (c *chip) act() {
 	c.listen()
+	c.watchStop()
 	if c.now >= c.motion.nextStep {
 		c.step()
 	}
 	if c.now >= c.stopped {
 		c.main.run(c.now)
 	}
+}
+
+// watchStop is the reset input, A0. It acts when it closes, and not while it stays so.
+func (c *chip) watchStop() {
+	pressed := c.pins.Inputs()&gantry.Stop != 0
+	if pressed && !c.stopHeld && c.booted {
+		c.softReset()
+	}
+	c.stopHeld = pressed
 }
 
 func (c *chip) listen() {

@@ -117,7 +117,7 @@ func withImage(t *testing.T, b *bench, image string, blank bool) *bench {
 	t.Cleanup(func() { board.Close() })
 	b.Run, b.reset = board.Run, board.Reset
 	if !blank {
-		if err := grbl.StoreSettings(&b.Terminal); err != nil {
+		if err := grbl.StoreSettings(&b.Terminal, b.gantry); err != nil {
 			t.Fatal(err)
 		}
 		board.Reset(0)

@@ -27,10 +27,10 @@ type eeprom struct {
 	startupUnread bool
 }
 
-func newEEPROM(d *Dialect, blank bool) eeprom {
+func newEEPROM(d *Dialect, machine *gantry.Gantry, blank bool) eeprom {
 	e := eeprom{blank: blank && d.eepromByte > 0, settings: d.factorySettings()}
 	if !blank {
-		for _, s := range MachineSettings() {
+		for _, s := range MachineSettings(machine) {
 			e.settings[s.Number] = s.Value
 		}
 	}

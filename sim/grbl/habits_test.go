@@ -181,7 +181,7 @@ func TestDialectsAskForHomingInTheirOwnWay(t *testing.T) {
 
 func TestOnlyStockGRBLFeedsTheBeltsOfACoreXY(t *testing.T) {
 	for dialect, want := range map[string]time.Duration{"grbl": 1414 * ms, "grblhal": 1000 * ms} {
-		b := homed(t, dialect, gantry.Options{CoreXY: true})
+		b := homed(t, dialect, gantry.Options{Machine: "corexy"})
 		if took := b.timed(func() { b.do("G1 X-11 F600", "G4 P0") }); (took - want).Abs() > 15*ms {
 			t.Errorf("%s: 10 mm at 10 mm/s took %v", dialect, took)
 		}

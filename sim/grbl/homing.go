@@ -8,14 +8,18 @@ import (
 )
 
 // home is $H: Z first, then X and Y, together unless they share their motors.
+// A build for a delta raises all three at once.
 func (c *chip) home() result {
 	if !c.stored.on(setHoming) {
 		return errHomingOff
 	}
 	c.state = homing
 	cycles := [][]int{{gantry.Z}, {gantry.X, gantry.Y}}
-	if c.pins.CoreXY() {
+	switch c.pins.Options().Machine {
+	case "corexy":
 		cycles = [][]int{{gantry.Z}, {gantry.X}, {gantry.Y}}
+	case "delta":
+		cycles = [][]int{{gantry.X, gantry.Y, gantry.Z}}
 	}
 	for _, axes := range cycles {
 		if !c.homeAxes(axes) {

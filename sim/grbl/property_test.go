@@ -18,7 +18,7 @@ func init() { _ = flag.Set("rapid.seed", "1") }
 
 func drawBench(t *rapid.T) *bench {
 	dialect := rapid.SampledFrom([]string{"grbl", "grblhal", "fluidnc"}).Draw(t, "dialect")
-	return homed(t, dialect, gantry.Options{Seed: rapid.Uint64().Draw(t, "seed"), CoreXY: rapid.Bool().Draw(t, "corexy")})
+	return homed(t, dialect, gantry.Options{Seed: rapid.Uint64().Draw(t, "seed"), Machine: rapid.SampledFrom([]string{"cartesian", "corexy"}).Draw(t, "machine")})
 }
 
 // drawPlace is on the grid of 0.1 mm, which is a whole number of steps.

@@ -83,6 +83,9 @@ func (c *chip) pinLetters() string {
 			letters += string(letter)
 		}
 	}
+	if closed&gantry.Stop != 0 {
+		letters += "R"
+	}
 	return letters
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/robothand/robothand/sim/desk"
 	"github.com/robothand/robothand/sim/gantry"
 )
 
@@ -59,14 +58,18 @@ type Setting struct {
 	Value  float64
 }
 
-// MachineSettings are what the owner of the reference gantry stores on top of
+// MachineSettings are what the owner of a machine stores on top of
 // the stock ones, in an order that GRBL accepts.
-func MachineSettings() []Setting {
+func MachineSettings(machine *gantry.Gantry) []Setting {
+	homes := 1.0
+	if machine.Options().NoSwitches {
+		homes = 0
+	}
 	settings := []Setting{
-		{setIdleDelay, keepMotorsOn}, {setHoming, 1}, {setSoftLimits, 1},
+		{setIdleDelay, keepMotorsOn}, {setHoming, homes}, {setSoftLimits, homes},
 		{setHomingFeed, 300}, {setHomingSeek, 4800}, {setDebounce, 25},
 	}
-	for axis, travel := range []float64{desk.TravelXMM, desk.TravelYMM, gantry.TravelZMM} {
+	for axis, travel := range machine.Travel() {
 		settings = append(settings,
 			Setting{setStepsPerMM + axis, gantry.StepsPerMM},
 			Setting{setMaxRate + axis, gantry.SpeedMMPerS * 60},

@@ -1,6 +1,9 @@
 package grbl
 
-import "math"
+import (
+	"math"
+	"time"
+)
 
 // spindle is the PWM output, which drives the stylus.
 type spindle struct {
@@ -24,6 +27,8 @@ func (c *chip) driveSpindle(mode code, rpm float64) {
 	}
 	c.spindle = spindle{mode, rpm}
 	c.pins.Energise(level / 255)
+	// A servo needs a build made for it, whose pulses run from 1 ms when off to 2 ms.
+	c.pins.Servo(time.Millisecond + time.Duration(level/255*float64(time.Millisecond)))
 }
 
 // cutSpindle ends the output during a pause, and has the next report show it.

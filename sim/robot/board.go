@@ -44,7 +44,7 @@ func (r *Robot) powerUp(o Options) error {
 
 	owner := uart.Terminal{Cable: &r.cable, Run: r.board.Run}
 	if o.Firmware != "" && !o.BlankSettings {
-		if err := grbl.StoreSettings(&owner); err != nil {
+		if err := grbl.StoreSettings(&owner, r.gantry); err != nil {
 			return errors.Join(err, r.board.Close())
 		}
 	}

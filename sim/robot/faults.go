@@ -3,6 +3,8 @@ package robot
 import (
 	"errors"
 	"fmt"
+
+	"github.com/robothand/robothand/sim/desk"
 )
 
 // ErrUnknownFault is the answer to a kind of fault that is not the robot's.
@@ -12,7 +14,7 @@ var ErrUnknownFault = errors.New("unknown fault")
 const corruptOneIn = 200
 
 // Fault breaks something: unplug_serial, corrupt_serial, reset_board,
-// lose_ground, stuck_sensor or lose_steps.
+// lose_ground, stuck_sensor, lose_steps or press_stop.
 func (r *Robot) Fault(kind string) error {
 	cause, known := map[string]func(){
 		"unplug_serial":  r.unplug,
@@ -21,11 +23,20 @@ func (r *Robot) Fault(kind string) error {
 		"lose_ground":    r.gantry.LoseGround,
 		"stuck_sensor":   r.gantry.StickSensor,
 		"lose_steps":     r.gantry.LoseSteps,
+		"press_stop":     r.gantry.PressStop,
 	}[kind]
 	if !known {
 		return fmt.Errorf("%w %q", ErrUnknownFault, kind)
 	}
 	return r.change(cause)
+}
+
+// Shove moves the head over the bed, as a hand would. The board does not know.
+func (r *Robot) Shove(by desk.MM) error {
+	return r.change(func() {
+		r.gantry.Shove(by)
+		r.publishPose()
+	})
 }
 
 // Mend ends every fault. Lost steps stay lost until the machine homes.

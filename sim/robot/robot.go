@@ -5,7 +5,6 @@ package robot
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"path/filepath"
 	"sync"
@@ -20,8 +19,11 @@ import (
 // Options choose a robot.
 type Options struct {
 	Seed uint64
-	// Machine is "cartesian", the default, or "corexy".
-	Machine string
+	// Machine, Stylus and NoSwitches are as in gantry.Options.
+	Machine, Stylus string
+	NoSwitches      bool
+	// Board is "grbl", the default, or "native".
+	Board string
 	// Firmware is the path of an ATmega328P image, to run under simavr in place of the model.
 	Firmware string
 	// Dialect is what the model speaks: "grbl", the default, "grblhal" or "fluidnc".
@@ -57,8 +59,9 @@ type Robot struct {
 
 // Start powers a robot up and plugs it in.
 func Start(o Options) (*Robot, error) {
-	if o.Machine != "" && o.Machine != "cartesian" && o.Machine != "corexy" {
-		return nil, fmt.Errorf("unknown machine %q; use cartesian or corexy", o.Machine)
+	machine := gantry.Options{Seed: o.Seed, Machine: o.Machine, Stylus: o.Stylus, NoSwitches: o.NoSwitches, NoSensor: o.NoSensor, Glass: o.Glass}
+	if err := machine.Check(); err != nil {
+		return nil, err
 	}
 	if o.Dir == "" {
 		return nil, errors.New("the robot has no directory for its serial port; set Dir")
@@ -66,7 +69,7 @@ func Start(o Options) (*Robot, error) {
 	r := &Robot{
 		link:    filepath.Join(o.Dir, "serial"),
 		stopped: make(chan struct{}),
-		gantry:  gantry.New(gantry.Options{Seed: o.Seed, CoreXY: o.Machine == "corexy", NoSensor: o.NoSensor, Glass: o.Glass}),
+		gantry:  gantry.New(machine),
 		random:  rand.New(rand.NewPCG(o.Seed, 0)),
 	}
 	err := r.powerUp(o)
@@ -88,10 +91,20 @@ func (r *Robot) Serial() string { return r.link }
 // Pose is where the tip truly is, to within a millisecond.
 func (r *Robot) Pose() desk.Pose { return *r.pose.Load() }
 
-// BedAt is where the homed machine puts the tip for machine coordinates in mm,
+// BedAt is where a homed gantry puts the tip for machine coordinates in mm,
 // which run from minus the travel to 0. Backlash adds up to 0.05 mm an axis,
 // and a contact scatters by 0.05 mm more.
 func (r *Robot) BedAt(x, y float64) desk.MM { return r.gantry.BedAt(x, y) }
+
+// BedAtJoints is the same for any machine, from the joints' values on its drawing.
+func (r *Robot) BedAtJoints(joints [gantry.Axes]float64) desk.MM { return r.gantry.BedAtJoints(joints) }
+
+// Wear is the harm that the machine has been put to.
+func (r *Robot) Wear() desk.Wear {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.gantry.Wear()
+}
 
 // Close unplugs the robot and stops it. It also returns whatever stopped it earlier.
 func (r *Robot) Close() error {

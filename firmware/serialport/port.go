@@ -1,4 +1,6 @@
-package grbl
+// Package serialport opens a board's serial port for one rig alone, and says what
+// to do when it can't. The protocol on it is left to the drivers.
+package serialport
 
 import (
 	"errors"
@@ -13,31 +15,42 @@ import (
 	"github.com/robothand/robothand/configs"
 )
 
-// port is a serial port that no other rig can open. The library's exclusive
+// CheckCable is the remedy for a link that fails.
+const CheckCable = "check the USB cable and the board's power, and keep the cable away from the motor and solenoid leads"
+
+// The faults of an open link.
+var (
+	ErrSilent    = errors.New("it stopped answering; " + CheckCable)
+	ErrUnplugged = errors.New("its serial port went away; " + CheckCable)
+)
+
+// Port is a serial port that no other rig can open. The library's exclusive
 // mode does not stop root, so the device itself is locked too, as picocom and
 // pySerial do. The kernel frees that lock when its process dies.
-type port struct {
+type Port struct {
 	serial.Port
 	lock *flock.Flock
 }
 
-func openPort(board configs.Board) (port, error) {
+// Open locks the port and opens it.
+func Open(board configs.Board) (Port, error) {
 	lock := flock.New(board.Port, flock.SetFlag(os.O_RDWR|syscall.O_NOCTTY|syscall.O_NONBLOCK))
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
 		err = syscall.EBUSY
 	}
 	if err != nil {
-		return port{}, explainOpen(board.Port, err)
+		return Port{}, explainOpen(board.Port, err)
 	}
 	opened, err := serial.Open(board.Port, &serial.Mode{BaudRate: board.Baud})
 	if err != nil {
-		return port{}, errors.Join(explainOpen(board.Port, err), lock.Close())
+		return Port{}, errors.Join(explainOpen(board.Port, err), lock.Close())
 	}
-	return port{Port: opened, lock: lock}, nil
+	return Port{Port: opened, lock: lock}, nil
 }
 
-func (p port) Close() error { return errors.Join(p.Port.Close(), p.lock.Close()) }
+// Close ends any read, and frees the lock.
+func (p Port) Close() error { return errors.Join(p.Port.Close(), p.lock.Close()) }
 
 func explainOpen(path string, err error) error {
 	switch {
