@@ -65,6 +65,7 @@ func calibrateCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd)
+	cmd.AddCommand(calibrateLensCommand(), calibrateMarkerCommand())
 	cmd.Flags().StringVar(&simURL, "sim", "", "calibrate the virtual bench at this control `URL`, and open the page on its phone")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as one line of JSON")
 	return cmd
