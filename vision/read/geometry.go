@@ -1,0 +1,42 @@
+package read
+
+import (
+	"cmp"
+	"image"
+	"slices"
+)
+
+func middle(box image.Rectangle) image.Point { return box.Min.Add(box.Max).Div(2) }
+
+// gapX is the space between two boxes from left to right, negative where they overlap.
+func gapX(a, b image.Rectangle) int { return max(a.Min.X, b.Min.X) - min(a.Max.X, b.Max.X) }
+
+// gapY is the same from top to bottom.
+func gapY(a, b image.Rectangle) int { return max(a.Min.Y, b.Min.Y) - min(a.Max.Y, b.Max.Y) }
+
+func area(box image.Rectangle) int { return box.Dx() * box.Dy() }
+
+// mostlyIn reports whether more than half of a lies in b.
+func mostlyIn(a, b image.Rectangle) bool { return 2*area(a.Intersect(b)) > area(a) }
+
+func abs(n int) int { return max(n, -n) }
+
+// median is that of a measure of the items, of which there is at least one.
+func median[T any, N cmp.Ordered](items []T, measure func(T) N) N {
+	values := make([]N, len(items))
+	for i, item := range items {
+		values[i] = measure(item)
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+// where copies the items that pass a test.
+func where[T any](items []T, test func(T) bool) (passed []T) {
+	for _, item := range items {
+		if test(item) {
+			passed = append(passed, item)
+		}
+	}
+	return passed
+}

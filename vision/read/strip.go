@@ -1,0 +1,41 @@
+package read
+
+import "image"
+
+const (
+	// stripHeight is the height that Tesseract's network takes, so it scales nothing itself.
+	stripHeight = 36
+	// stripInk is the height of the ink in a strip. Reading time grows with it.
+	stripInk = 24
+	// maxStripWidth is far beyond any line of text, and well within what Tesseract takes.
+	maxStripWidth = 3000
+)
+
+// strip draws a line black on white, with its surroundings left out.
+func (p *page) strip(line group) *image.Gray {
+	return asStrip(p.inkOf(line, line.box.Inset(-2)), stripInk)
+}
+
+// inkOf copies a group's ink from a box, at full contrast.
+func (p *page) inkOf(g group, box image.Rectangle) *image.Gray {
+	ink, peak := cropped(p.ink[g.shade()], box), g.contrast()
+	floor := peak / 8
+	for i, v := range ink.Pix {
+		ink.Pix[i] = uint8(min(max(int(v)-floor, 0)*255/(peak-floor), 255))
+	}
+	return ink
+}
+
+// asStrip scales ink to a height, and sets it black on a white strip.
+func asStrip(ink *image.Gray, height int) *image.Gray {
+	const margin = 6
+	ink = resized(ink, image.Pt(min(ink.Rect.Dx()*height/ink.Rect.Dy(), maxStripWidth), height))
+	strip := image.NewGray(image.Rect(0, 0, ink.Rect.Dx()+2*margin, stripHeight))
+	for y := range height {
+		copy(strip.Pix[(y+(stripHeight-height)/2)*strip.Stride+margin:], ink.Pix[y*ink.Stride:(y+1)*ink.Stride])
+	}
+	for i, v := range strip.Pix {
+		strip.Pix[i] = 255 - v
+	}
+	return strip
+}
