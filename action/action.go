@@ -5,19 +5,43 @@
 package action
 
 import (
-	"math"
+	"cmp"
 	"time"
 )
 
 // Type names a kind of action.
 type Type string
 
-// The actions that a rig makes with its stylus.
+// The actions that a rig performs.
 const (
-	Tap       Type = "tap"
-	DoubleTap Type = "double_tap"
-	LongPress Type = "long_press"
-	Swipe     Type = "swipe"
+	Tap           Type = "tap"
+	DoubleTap     Type = "double_tap"
+	LongPress     Type = "long_press"
+	Swipe         Type = "swipe"
+	Scroll        Type = "scroll"
+	TypeText      Type = "type"
+	PressKey      Type = "key"
+	Back          Type = "back"
+	Home          Type = "home"
+	Recents       Type = "recents"
+	Notifications Type = "notifications"
+	OpenApp       Type = "open_app"
+	CloseApp      Type = "close_app"
+	OpenURL       Type = "open_url"
+	WaitFor       Type = "wait_for"
+	Wake          Type = "wake"
+	Unlock        Type = "unlock"
+)
+
+// Direction is the way in which a scroll goes through the content: Down shows what lies below.
+type Direction string
+
+// The directions.
+const (
+	Up    Direction = "up"
+	Down  Direction = "down"
+	Left  Direction = "left"
+	Right Direction = "right"
 )
 
 // Point is a place on the screen in device pixels.
@@ -26,102 +50,104 @@ type Point struct {
 	Y float64 `json:"y"`
 }
 
-// Action is one thing to do on the phone.
+// Action is one thing to do on the phone. Each type takes only some of the fields.
 type Action struct {
-	Type       Type   `json:"type"`
-	Target     *Point `json:"target,omitempty"`
-	From       *Point `json:"from,omitempty"`
-	To         *Point `json:"to,omitempty"`
-	DurationMs *int   `json:"duration_ms,omitempty"`
-	// Sensitive keeps the action's positions out of receipts, journals and logs.
-	Sensitive bool `json:"sensitive,omitempty"`
+	Type       Type    `json:"type"`
+	Target     *Target `json:"target,omitempty" doc:"For tap, double_tap, long_press and wait_for, and optionally scroll."`
+	From       *Point  `json:"from,omitempty" doc:"For swipe."`
+	To         *Point  `json:"to,omitempty" doc:"For swipe."`
+	DurationMs *int    `json:"duration_ms,omitempty" doc:"For long_press: 300 to 5000, default 800. For swipe: 50 to 5000, default 300."`
+	Sensitive  bool    `json:"sensitive,omitempty" doc:"Keeps the action's arguments out of results, receipts, journals and logs."`
+
+	Direction Direction `json:"direction,omitempty" enum:"up,down,left,right" doc:"For scroll."`
+	Amount    *float64  `json:"amount,omitempty" doc:"For scroll: 0.1 to 1, default 0.6."`
+	Text      Secret    `json:"text,omitempty" doc:"For type: up to 5000 characters. It is never recorded."`
+	Clear     bool      `json:"clear,omitempty" doc:"For type: empty the field first."`
+	Submit    bool      `json:"submit,omitempty" doc:"For type: press Enter afterwards."`
+	Key       Button    `json:"key,omitempty" doc:"For key: a key's name, or an Android key code from 0 to 400."`
+	Package   string    `json:"package,omitempty" doc:"For open_app and close_app, and optionally open_url."`
+	Activity  string    `json:"activity,omitempty" doc:"For open_app. A stylus cannot open one, so it is refused."`
+	ClearData bool      `json:"clear_data,omitempty" doc:"For close_app: also erase the app's data."`
+	URL       Secret    `json:"url,omitempty" doc:"For open_url. Only its scheme and host are recorded."`
+	Gone      bool      `json:"gone,omitempty" doc:"For wait_for: wait until the target disappears."`
+	TimeoutMs *int      `json:"timeout_ms,omitempty" doc:"For wait_for: 100 to 30000, default 10000."`
+	PIN       Secret    `json:"pin,omitempty" doc:"For unlock: 4 to 16 digits. It is never recorded."`
 
 	unreadable *Error
 }
+
+// Secret is text for the stylus to type. It travels in JSON, and prints as dots.
+type Secret string
+
+func (Secret) String() string { return "•••" }
 
 // Unreadable stands in for an action that could not be decoded. Validate
 // refuses it with err, so it takes the same durable path as any other refusal.
 func Unreadable(err *Error) Action { return Action{unreadable: err} }
 
-// durationsMs bounds duration_ms for the types that take it.
-var durationsMs = map[Type]struct{ least, most, usual int }{
-	LongPress: {300, 5000, 800},
-	Swipe:     {50, 5000, 300},
+// The defaults and limits of an action's fields.
+const (
+	// MaxTextLen is the API's limit. A rig's capabilities state what it can type in time.
+	MaxTextLen = 5000
+	// TypeWithin is how long an action may spend typing. A batch that starts one at
+	// its last moment still ends within a request's 300 s.
+	TypeWithin = 170 * time.Second
+
+	usualAmount = 0.6
+)
+
+type rangeMs struct{ least, most, usual int }
+
+var (
+	durationsMs = map[Type]rangeMs{LongPress: {300, 5000, 800}, Swipe: {50, 5000, 300}}
+	timeoutsMs  = map[Type]rangeMs{WaitFor: {100, 30_000, 10_000}}
+)
+
+func (r rangeMs) of(ms *int) time.Duration {
+	return time.Duration(*cmp.Or(ms, &r.usual)) * time.Millisecond
 }
 
 // Duration is how long a long press or a swipe lasts, and zero for the rest.
-func (a Action) Duration() time.Duration {
-	if a.DurationMs != nil {
-		return time.Duration(*a.DurationMs) * time.Millisecond
+func (a Action) Duration() time.Duration { return durationsMs[a.Type].of(a.DurationMs) }
+
+// Timeout is how long a wait_for lasts at most, and zero for the rest.
+func (a Action) Timeout() time.Duration { return timeoutsMs[a.Type].of(a.TimeoutMs) }
+
+// ScrollAmount is the share of its span that a scroll covers.
+func (a Action) ScrollAmount() float64 { return *cmp.Or(a.Amount, new(usualAmount)) }
+
+// LongestRun bounds how long a rig may go on with the action once it has begun.
+func (a Action) LongestRun() time.Duration {
+	if a.Type == TypeText || a.Type == OpenURL {
+		return TypeWithin + 15*time.Second
 	}
-	return time.Duration(durationsMs[a.Type].usual) * time.Millisecond
+	return time.Minute
 }
 
-// Points lists where a valid action touches the screen, first touch first.
+// Points lists the coordinates that a valid action gives, first touch first.
 func (a Action) Points() []Point {
 	if a.Type == Swipe {
 		return []Point{*a.From, *a.To}
 	}
-	return []Point{*a.Target}
-}
-
-// Validate refuses an action that is malformed on any phone.
-func (a Action) Validate() *Error {
-	if a.unreadable != nil {
-		return a.unreadable
-	}
-	switch a.Type {
-	case Tap, DoubleTap, LongPress:
-		if a.Target == nil || a.From != nil || a.To != nil {
-			return Errorf(ValidationFailed, "A %s takes a target, and no from or to.", a.Type)
-		}
-	case Swipe:
-		if a.From == nil || a.To == nil || a.Target != nil {
-			return Errorf(ValidationFailed, "A swipe takes from and to, and no target.")
-		}
-	default:
-		return Errorf(ValidationFailed, "%q is not an action type.", a.Type)
-	}
-	if a.DurationMs == nil {
-		return nil
-	}
-	bounds, timed := durationsMs[a.Type]
-	if !timed {
-		return Errorf(ValidationFailed, "A %s takes no duration_ms.", a.Type)
-	}
-	if ms := *a.DurationMs; ms < bounds.least || ms > bounds.most {
-		return Errorf(ValidationFailed, "A %s takes a duration_ms from %d to %d, not %d.", a.Type, bounds.least, bounds.most, ms)
+	if p, ok := a.Target.Point(); ok {
+		return []Point{p}
 	}
 	return nil
 }
 
-// Screen is the shape of a phone's display, in device pixels.
-type Screen struct {
-	Width        int `json:"width"`
-	Height       int `json:"height"`
-	CornerRadius int `json:"cornerRadius,omitempty"`
-}
+// Touches reports whether an action of this type can touch the phone at all.
+func (t Type) Touches() bool { return t != Wait && t != WaitFor }
 
-// Contains reports whether p is on the display, rounded corners considered.
-func (s Screen) Contains(p Point) bool {
-	w, h, r := float64(s.Width), float64(s.Height), float64(s.CornerRadius)
-	if !(p.X >= 0 && p.X < w && p.Y >= 0 && p.Y < h) {
-		return false
+// withoutDefaults leaves out each field that has its default value.
+func (a Action) withoutDefaults() Action {
+	if a.Duration() == durationsMs[a.Type].of(nil) {
+		a.DurationMs = nil
 	}
-	return math.Hypot(max(r-p.X, p.X-(w-r), 0), max(r-p.Y, p.Y-(h-r), 0)) <= r
-}
-
-// Check refuses an action that is malformed or that leaves this screen. The
-// message names no position, because the action may be sensitive.
-func (s Screen) Check(a Action) *Error {
-	if err := a.Validate(); err != nil {
-		return err
+	if a.Timeout() == timeoutsMs[a.Type].of(nil) {
+		a.TimeoutMs = nil
 	}
-	for _, p := range a.Points() {
-		if !s.Contains(p) {
-			return Errorf(ValidationFailed, "The %s has a point off the screen, which is %d × %d pixels with corners of radius %d.",
-				a.Type, s.Width, s.Height, s.CornerRadius)
-		}
+	if a.ScrollAmount() == usualAmount {
+		a.Amount = nil
 	}
-	return nil
+	return a
 }

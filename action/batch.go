@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"time"
+	"strings"
 )
 
 // Wait pauses a batch. The ledger does it; it never reaches a rig.
@@ -31,29 +31,19 @@ const (
 
 // Batch is a list of actions that run in order until one fails.
 type Batch struct {
-	Actions []Step `json:"actions"`
+	Actions []Step `json:"actions" minItems:"1" maxItems:"20" nullable:"false"`
 	// Observe is ObserveUI when empty.
-	Observe Observe `json:"observe,omitempty"`
+	Observe Observe `json:"observe,omitempty" enum:"ui,screenshot,both,none"`
 	// ObservedFrame is checked before the first action that touches the screen.
 	ObservedFrame string `json:"observedFrame,omitempty"`
 }
 
-// Step is one member of a batch: an action of the stylus, or a wait.
+// Step is one member of a batch: an action of the rig, or a wait.
 type Step struct {
 	Action
 	// Ms is the length of a wait.
-	Ms int `json:"ms,omitempty"`
+	Ms int `json:"ms,omitempty" doc:"For wait: 1 to 10000."`
 }
-
-// The API has these, and they need a rig that reads the screen. They are named
-// so that a caller can tell "not here" from "misspelt".
-var (
-	unsupportedTypes = []Type{
-		"scroll", "type", "key", "back", "home", "recents", "notifications",
-		"open_app", "close_app", "open_url", "wait_for",
-	}
-	unsupportedTargets = []string{"ref", "text", "id", "desc"}
-)
 
 // ParseBatch reads a request body. The batch has still to pass Validate.
 func ParseBatch(body []byte) (Batch, *Error) {
@@ -70,29 +60,11 @@ func ParseBatch(body []byte) (Batch, *Error) {
 	batch := outer.Batch
 	batch.Actions = make([]Step, len(outer.Actions))
 	for i, raw := range outer.Actions {
-		if err := parseStep(raw, &batch.Actions[i]); err != nil {
+		if err := Decode(raw, &batch.Actions[i]); err != nil {
 			return Batch{}, err.at(i)
 		}
 	}
 	return batch, nil
-}
-
-func parseStep(raw []byte, step *Step) *Error {
-	var form struct {
-		Type   Type           `json:"type"`
-		Target map[string]any `json:"target"`
-	}
-	// Whatever is malformed here is reported by the strict pass.
-	_ = json.Unmarshal(raw, &form)
-	if slices.Contains(unsupportedTypes, form.Type) {
-		return Errorf(CapabilityUnsupported, "The action type %q is not supported; use tap, double_tap, long_press, swipe or wait.", form.Type)
-	}
-	for _, name := range unsupportedTargets {
-		if _, given := form.Target[name]; given {
-			return Errorf(CapabilityUnsupported, "A target by %s is not supported; give x and y.", name)
-		}
-	}
-	return Decode(raw, step)
 }
 
 func checkCount(n int) *Error {
@@ -118,7 +90,7 @@ func (b Batch) Validate() *Error {
 		if err := step.validate(); err != nil {
 			return err.at(i)
 		}
-		waitMs += step.Ms
+		waitMs += step.Ms + int(step.Timeout().Milliseconds())
 	}
 	if waitMs > maxTotalWaitMs {
 		return Errorf(ValidationFailed, "A batch may wait for %d ms in all, not %d.", maxTotalWaitMs, waitMs)
@@ -147,12 +119,30 @@ func (c Capabilities) Check(b Batch) *Error {
 		if step.Type == Wait {
 			continue
 		}
-		if !slices.Contains(c.Actions, step.Type) {
-			return Errorf(CapabilityUnsupported, "This rig cannot make a %s.", step.Type).at(i)
-		}
-		if err := c.Screen.Check(step.Action); err != nil {
+		if err := c.Admit(step.Action); err != nil {
 			return err.at(i)
 		}
+	}
+	return nil
+}
+
+// Admit refuses an action that is malformed, or that this rig could not do on any screen.
+func (c Capabilities) Admit(a Action) *Error {
+	if err := c.Screen.Check(a); err != nil {
+		return err
+	}
+	if meant, ok := a.Key.Action(); ok {
+		a = Action{Type: meant}
+	}
+	switch {
+	case !slices.Contains(c.Actions, a.Type):
+		return Errorf(CapabilityUnsupported, "This rig cannot make a %s.", a.Type)
+	case a.Activity != "":
+		return Errorf(CapabilityUnsupported, "A stylus cannot open an activity; open the app, and tap your way there.")
+	case a.Type == PressKey && len(a.Key.Name()) > 1 && !slices.Contains(c.Keys, a.Key.Name()):
+		return Errorf(CapabilityUnsupported, "The key %s is neither on this phone's screen nor wired to the rig, which has: %s.", a.Key.Name(), strings.Join(c.Keys, ", "))
+	case a.TypedLen() > c.MaxTextLength:
+		return Errorf(CapabilityUnsupported, "This rig can type %d characters within one request, not %d; send the text in parts.", c.MaxTextLength, a.TypedLen())
 	}
 	return nil
 }
@@ -166,18 +156,16 @@ func (b Batch) Canonical() ([]byte, error) {
 	}
 	b.Actions = slices.Clone(b.Actions)
 	for i, step := range b.Actions {
-		if step.Duration() == time.Duration(durationsMs[step.Type].usual)*time.Millisecond {
-			b.Actions[i].DurationMs = nil
-		}
+		b.Actions[i].Action = step.withoutDefaults()
 	}
 	return json.Marshal(b)
 }
 
 // NextTap is the point of the action after index, when both are plain taps by coordinates.
 func (b Batch) NextTap(index int) *Point {
-	plain := func(s Step) bool { return s.Type == Tap && !s.Sensitive }
+	plain := func(s Step) bool { return s.Type == Tap && !s.Sensitive && !s.Target.IsElement() }
 	if index+1 < len(b.Actions) && plain(b.Actions[index]) && plain(b.Actions[index+1]) {
-		return b.Actions[index+1].Target
+		return &b.Actions[index+1].Points()[0]
 	}
 	return nil
 }

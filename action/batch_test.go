@@ -14,7 +14,8 @@ import (
 // The properties draw the same cases on every run, unless -rapid.seed says otherwise.
 func init() { _ = flag.Set("rapid.seed", "1") }
 
-var phone = Capabilities{Screen: Screen{Width: 1080, Height: 2400, CornerRadius: 80}, Actions: []Type{Tap, LongPress, Swipe}}
+var phone = Capabilities{Screen: Screen{Width: 1080, Height: 2400, CornerRadius: 80},
+	Actions: []Type{Tap, LongPress, Swipe, TypeText, PressKey, OpenApp}, Keys: []string{"enter"}, MaxTextLength: 300}
 
 func admit(body string) (Batch, *Error) {
 	batch, err := ParseBatch([]byte(body))
@@ -59,8 +60,33 @@ func TestBadBatchIsRefusedWithItsReason(t *testing.T) {
 		{second(`{"type":"swipe","from":{"x":500,"y":500}}`), ValidationFailed, "from and to"},
 		{second(`{"type":"wait"}`), ValidationFailed, "1 to 10000"},
 		{second(`{"type":"wait","ms":5,"target":{"x":1,"y":1}}`), ValidationFailed, "nothing else"},
-		{second(`{"type":"type","text":"hello"}`), CapabilityUnsupported, "actions[1]"},
-		{second(`{"type":"tap","target":{"text":"Pay","nth":2}}`), CapabilityUnsupported, "by text"},
+		{second(`{"type":"back"}`), CapabilityUnsupported, "actions[1]"},
+		{second(`{"type":"tap","target":{}}`), ValidationFailed, "exactly one"},
+		{second(`{"type":"tap","target":{"text":"Pay","x":1,"y":1}}`), ValidationFailed, "exactly one"},
+		{second(`{"type":"tap","target":{"text":"Pay","nth":0}}`), ValidationFailed, "count from 1"},
+		{second(`{"type":"tap","target":{"id":"pay","nth":2}}`), ValidationFailed, "Only a text target"},
+		{second(`{"type":"tap","target":{"ref":3}}`), ValidationFailed, "snapshot_id"},
+		{second(`{"type":"scroll"}`), ValidationFailed, "needs direction"},
+		{second(`{"type":"scroll","direction":"north"}`), ValidationFailed, "up, down"},
+		{second(`{"type":"scroll","direction":"up","amount":0}`), ValidationFailed, "0.1 to 1"},
+		{second(`{"type":"scroll","direction":"up","target":{"x":5,"y":5}}`), ValidationFailed, "is an element"},
+		{second(`{"type":"type"}`), ValidationFailed, "needs text"},
+		{second(`{"type":"type","text":"` + strings.Repeat("é", 5001) + `"}`), ValidationFailed, "not 5001"},
+		{second(`{"type":"type","text":"` + strings.Repeat("é", 301) + `"}`), CapabilityUnsupported, "300 characters"},
+		{second(`{"type":"key","key":401}`), ValidationFailed, "0 to 400"},
+		{second(`{"type":"key","key":"return"}`), ValidationFailed, "enter"},
+		{second(`{"type":"key","key":"4"}`), ValidationFailed, "without them"},
+		{second(`{"type":"key","key":24}`), CapabilityUnsupported, "volume_up"},
+		{second(`{"type":"key","key":4}`), CapabilityUnsupported, "cannot make a back"},
+		{second(`{"type":"open_app","package":"a.b","activity":".Main"}`), CapabilityUnsupported, "activity"},
+		{second(`{"type":"open_app","package":"my app"}`), ValidationFailed, "com.android.settings"},
+		{second(`{"type":"open_url","url":"example.com"}`), ValidationFailed, "scheme"},
+		{second(`{"type":"home","text":"x"}`), ValidationFailed, "takes no text"},
+		{second(`{"type":"unlock","pin":1234}`), ValidationFailed, `"pin" has a value of the wrong type`},
+		{second(`{"type":"unlock","pin":"12"}`), ValidationFailed, "4 to 16"},
+		{second(`{"type":"wait_for","target":{"ref":1,"snapshot_id":"s"}}`), ValidationFailed, "text, id or desc"},
+		{second(`{"type":"wait_for","target":{"text":"a"},"timeout_ms":99}`), ValidationFailed, "100 to 30000"},
+		{repeat(`{"type":"wait_for","target":{"text":"a"}}`, 7), ValidationFailed, "not 70000"},
 		{second(`{"type":"double_tap","target":{"x":500,"y":500}}`), CapabilityUnsupported, "cannot make a double_tap"},
 	} {
 		if _, err := admit(c.body); err == nil || err.Code != c.code || !strings.Contains(err.Message, c.says) {
@@ -102,7 +128,8 @@ var batches = rapid.Custom(func(t *rapid.T) Batch {
 			step.From, step.To = point.Draw(t, "from"), point.Draw(t, "to")
 			step.DurationMs = rapid.Ptr(rapid.Just(400), true).Draw(t, "duration")
 		default:
-			step.Target, step.Sensitive = point.Draw(t, "target"), rapid.Bool().Draw(t, "sensitive")
+			at := point.Draw(t, "target")
+			step.Target, step.Sensitive = At(at.X, at.Y), rapid.Bool().Draw(t, "sensitive")
 		}
 		return step
 	})

@@ -45,14 +45,18 @@ type Outcome struct {
 	Evidence *Evidence `json:"evidence,omitempty"`
 	// DurationMs is how long a swipe or a long press really took.
 	DurationMs int `json:"durationMs,omitempty"`
+	// Resolved is where an element was touched. A sensitive action has none.
+	Resolved *Resolved `json:"resolved,omitempty"`
 }
 
 // Evidence names what was seen of a committed action.
 type Evidence struct {
-	// Touch is TouchBySensor or TouchByCamera.
+	// Touch is TouchBySensor, TouchByCamera, TouchByReading or NoTouch.
 	Touch string `json:"touch"`
 	// Place is PlaceByBoard or PlaceByCamera.
-	Place string `json:"place"`
+	Place string `json:"place,omitempty"`
+	// Seen names what the screen was read to show afterwards, such as SeenText.
+	Seen string `json:"seen,omitempty"`
 	// ContactMs is the least time for which the sensor is proven to have been closed.
 	ContactMs int `json:"contactMs,omitempty"`
 }
@@ -63,4 +67,25 @@ const (
 	TouchByCamera = "screen_reaction"
 	PlaceByBoard  = "board_position"
 	PlaceByCamera = "camera"
+	// TouchByReading is for typing on a rig with no sensor: the field was read back.
+	TouchByReading = "read_back"
+	// NoTouch is for an action whose aim the screen showed without one.
+	NoTouch = "none"
+	// PlaceByWire is for a button that has an actuator of its own.
+	PlaceByWire = "wired_button"
+
+	SeenText     = "text"
+	SeenDots     = "dots"
+	SeenTarget   = "target"
+	SeenGone     = "target_gone"
+	SeenLit      = "screen_lit"
+	SeenUnlocked = "unlocked"
 )
+
+// Proves reports whether the evidence is enough to commit an action of this type.
+func (e *Evidence) Proves(t Type) bool {
+	if e != nil && e.Touch == NoTouch {
+		return e.Seen != "" && (t == WaitFor || t == Wake || t == Unlock || t == TypeText)
+	}
+	return e != nil && e.Touch != "" && e.Place != ""
+}

@@ -54,8 +54,10 @@ func (p *Point) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	if given.X == nil || given.Y == nil {
-		return Errorf(ValidationFailed, "A point needs both x and y.")
+		return needsBothCoordinates()
 	}
 	p.X, p.Y = *given.X, *given.Y
 	return nil
 }
+
+func needsBothCoordinates() *Error { return Errorf(ValidationFailed, "A point needs both x and y.") }

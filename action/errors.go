@@ -28,6 +28,16 @@ const (
 	UnknownFrame          Code = "unknown_frame"
 	RateLimited           Code = "rate_limited"
 	ProviderTimeout       Code = "provider_timeout"
+	TargetNotFound        Code = "target_not_found"
+	AmbiguousTarget       Code = "ambiguous_target"
+	StaleSnapshot         Code = "stale_snapshot"
+	NoFocusedField        Code = "no_focused_field"
+	WaitTimeout           Code = "wait_timeout"
+	AppNotFound           Code = "app_not_found"
+	TextMismatch          Code = "text_mismatch"
+	PINRejected           Code = "pin_rejected"
+	ProviderError         Code = "provider_error"
+	CapacityUnavailable   Code = "capacity_unavailable"
 	RigStopped            Code = "rig_stopped"
 	CalibrationLost       Code = "calibration_lost"
 )
@@ -57,7 +67,17 @@ var Table = []Kind{
 	{PhoneUnavailable, 503, true, "The rig, its board or its camera is out of reach.", NothingDone + "Try again in a few seconds."},
 	{DeviceBusy, 409, true, "The phone is running another action.", NothingDone + "Try again when that action has ended."},
 	{StaleFrame, 409, false, "The screen no longer shows the named frame.", NothingDone + "Observe again and decide afresh."},
-	{ScreenOff, 409, false, "The screen is dark.", NothingDone + "Wake it, then try again."},
+	{TargetNotFound, 422, false, "No element on the screen matches the target.", NothingDone + "Choose one of details.candidates, or scroll until the element shows."},
+	{AmbiguousTarget, 422, false, "More than one element matches the target.", NothingDone + "Give a text target an nth, or name a candidate by its ref and details.snapshot_id."},
+	{StaleSnapshot, 409, false, "The element that the ref named has changed or gone.", NothingDone + "Observe again, and use a ref from that observation."},
+	{NoFocusedField, 409, false, "No keyboard is on the screen, so no field has the focus.", NothingDone + "Tap the field, and then type."},
+	{WaitTimeout, 504, true, "The target did not appear, or go, in time.", NothingDone + "Observe, and if the screen is still loading, wait again for longer."},
+	{AppNotFound, 422, false, "The app is not in the phone's profile, or not on its launcher.", "Install the app on a launcher page, and map its package to its label under phone.apps in the rig's config."},
+	{TextMismatch, 409, false, "The field does not show the text that was typed.", "Nothing was submitted. Observe the field, then type again with clear."},
+	{PINRejected, 409, false, "The phone rejected a PIN, and no more are tried.", "Check the PIN. When another attempt is safe, a person runs `robothand clear`."},
+	{ProviderError, 502, false, "The screen did not show what the action's next step needs.", "Observe the screen, and check that the rig's phone profile fits this phone."},
+	{CapacityUnavailable, 503, true, "The rig has no room for more work.", NothingDone + "Try again in a few seconds."},
+	{ScreenOff, 409, false, "The screen is dark.", NothingDone + "Send a wake action, then try again."},
 	{OutOfReach, 422, false, "The arm cannot reach that part of the screen.", NothingDone + "Move it towards the middle of the bed and calibrate again."},
 	{RigStopped, 409, false, "An emergency stop is in force.", NothingDone + "When the desk is safe, a person runs `robothand clear`."},
 	{CalibrationLost, 409, false, "The phone, the camera or the arm is not where it was calibrated.", NothingDone + "Put it back, or run `robothand calibrate`."},
@@ -97,6 +117,9 @@ func (e *Error) Error() string { return fmt.Sprintf("%s: %s %s", e.Code, e.Messa
 
 // Partial marks the error of an action that stopped after its first touch.
 func (e *Error) Partial() *Error {
+	if e.IsPartial() {
+		return e // it may say what was done
+	}
 	if e.Details == nil {
 		e.Details = map[string]any{}
 	}

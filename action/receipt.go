@@ -92,6 +92,8 @@ type Result struct {
 	OK       bool      `json:"ok"`
 	Ms       int64     `json:"ms"`
 	Resolved *Resolved `json:"resolved,omitempty"`
+	// DurationMs is how long a swipe or a long press really took.
+	DurationMs int `json:"durationMs,omitempty"`
 	// Receipt is the action's own key. An action refused before dispatch has none.
 	Receipt     string      `json:"receipt,omitempty"`
 	CommittedAt time.Time   `json:"committedAt,omitzero"`
@@ -102,24 +104,7 @@ type Result struct {
 
 // Resolved is where a target turned out to be.
 type Resolved struct {
+	// Ref is set when the target was an element.
+	Ref    int        `json:"ref,omitempty"`
 	Center [2]float64 `json:"center"`
-}
-
-// Summary is the step's argsSummary.
-func (s Step) Summary() map[string]any {
-	args := map[string]any{}
-	switch {
-	case s.Type == Wait:
-		args["ms"] = s.Ms
-	case s.Sensitive:
-		args["sensitive"] = true
-	case s.Type == Swipe:
-		args["fromX"], args["fromY"], args["toX"], args["toY"] = s.From.X, s.From.Y, s.To.X, s.To.Y
-	default:
-		args["x"], args["y"] = s.Target.X, s.Target.Y
-	}
-	if duration := s.Duration(); duration > 0 {
-		args["durationMs"] = duration.Milliseconds()
-	}
-	return args
 }

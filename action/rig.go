@@ -54,6 +54,10 @@ type Capabilities struct {
 	ContactSensor          bool   `json:"contactSensor"`
 	SeesHead               bool   `json:"seesHead"`
 	FramesAreReferenceable bool   `json:"framesAreReferenceable"`
+	// Keys names what a key action can press, besides single characters.
+	Keys []string `json:"keys,omitempty"`
+	// MaxTextLength is how many characters of any mix can be typed within one request.
+	MaxTextLength int `json:"maxTextLength,omitempty"`
 }
 
 // ObserveRequest asks for a settled view of the screen, clear of the arm.
@@ -61,6 +65,8 @@ type ObserveRequest struct {
 	Screenshot bool `json:"screenshot,omitempty"`
 	// Width scales the screenshot down; zero keeps it in device pixels.
 	Width int `json:"width,omitempty"`
+	// SkipElements saves the time that reading the screen takes.
+	SkipElements bool `json:"skipElements,omitempty"`
 }
 
 // Observation is the screen at one moment.

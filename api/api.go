@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	maxBodyBytes    = 64 << 10
+	maxBodyBytes    = 1 << 20
 	maxOpenRequests = 1024
 )
 

@@ -13,7 +13,7 @@ import (
 )
 
 // retryAfterSeconds is the pause that suits each refusal that passes by itself.
-var retryAfterSeconds = map[action.Code]int{action.PhoneUnavailable: 2, action.DeviceBusy: 1, action.RateLimited: 1}
+var retryAfterSeconds = map[action.Code]int{action.PhoneUnavailable: 2, action.CapacityUnavailable: 2, action.DeviceBusy: 1, action.RateLimited: 1}
 
 // refusal is an error envelope with its status and headers.
 type refusal struct {

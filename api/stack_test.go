@@ -64,7 +64,7 @@ func newStack(t testing.TB, b bridge.Broker) *stack {
 }
 
 var oneTap = action.Batch{
-	Actions: []action.Step{{Action: action.Action{Type: action.Tap, Target: &action.Point{X: 540, Y: 950}}}},
+	Actions: []action.Step{{Action: action.Action{Type: action.Tap, Target: action.At(540, 950)}}},
 	Observe: action.ObserveNone,
 }
 

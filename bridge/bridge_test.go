@@ -53,7 +53,7 @@ func tap(t *testing.T, end *bridge.LedgerEnd, seq uint64) action.Command {
 	status.Clock.Ms += rigtest.Patience.Milliseconds()
 	return action.Command{
 		ID: fmt.Sprint("c", seq), Seq: seq, Deadline: status.Clock,
-		Action: action.Action{Type: action.Tap, Target: &action.Point{X: 500, Y: 500}},
+		Action: action.Action{Type: action.Tap, Target: action.At(500, 500)},
 	}
 }
 

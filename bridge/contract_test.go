@@ -23,7 +23,7 @@ func TestManualDrivesARigWithMosquittosClientsAlone(t *testing.T) {
 	rig.Serve(t, server.Broker)
 	output, dir := server.RunManual("../docs/mqtt.md", device)
 
-	if strokes := rig.Strokes(); len(strokes) != 1 || *strokes[0].Action.Target != (action.Point{X: 540, Y: 950}) {
+	if strokes := rig.Strokes(); len(strokes) != 1 || strokes[0].Action.Points()[0] != (action.Point{X: 540, Y: 950}) {
 		t.Errorf("strokes: %+v", strokes)
 	}
 	if first, _, _ := strings.Cut(output, "\n"); !strings.Contains(first, `"status":"committed"`) {

@@ -8,11 +8,7 @@ import (
 	"github.com/robothand/robothand/action"
 )
 
-const (
-	repeatEvery = 250 * time.Millisecond
-	// longestRun is how long past its deadline a command may be reported as still running.
-	longestRun = time.Minute
-)
+const repeatEvery = 250 * time.Millisecond
 
 // persist calls send until an answer comes or the time is up.
 func persist[T any](ctx context.Context, limit time.Duration, send func(), answers <-chan T) (answer T, ok bool) {
@@ -95,7 +91,7 @@ func (e *LedgerEnd) Dispatch(ctx context.Context, device action.Device, cmd acti
 	if outcome, ok := persist(ctx, window, send, commits); ok {
 		return outcome, true
 	}
-	ctx, cancel := context.WithTimeout(ctx, longestRun)
+	ctx, cancel := context.WithTimeout(ctx, cmd.Action.LongestRun())
 	defer cancel()
 	for {
 		outcome, alive := e.Inquire(ctx, device, cmd.ID, cmd.Deadline)

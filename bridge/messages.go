@@ -17,8 +17,9 @@ const (
 	version = 1
 	root    = "robothand/v1/"
 
-	// maxMessageBytes bounds every payload but a frame.
+	// maxMessageBytes bounds a message to a rig, and maxAnswerBytes one from it, but for a frame.
 	maxMessageBytes = 64 << 10
+	maxAnswerBytes  = 1 << 20
 	// MaxFrameBytes bounds a screenshot.
 	MaxFrameBytes = 8 << 20
 )
@@ -136,7 +137,7 @@ func decodeRequest(payload []byte, message any) (header, *action.Error) {
 // can be newer than its ledger.
 func decodeAnswer(payload []byte, message any) bool {
 	var head header
-	return len(payload) <= maxMessageBytes &&
+	return len(payload) <= maxAnswerBytes &&
 		json.Unmarshal(payload, &head) == nil && head.V == version &&
 		json.Unmarshal(payload, message) == nil
 }

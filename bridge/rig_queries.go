@@ -35,7 +35,7 @@ func (e *RigEnd) answer(payload []byte) {
 		}
 		if !offer(e.observations, func() { e.observe(q) }) {
 			e.observing.Delete(q.ID)
-			e.refuse(q.ID, action.Errorf(action.DeviceBusy, "The rig has %d observations waiting already.", laneDepth))
+			e.refuse(q.ID, action.Errorf(action.CapacityUnavailable, "The rig has %d observations waiting already.", laneDepth))
 		}
 	}
 }

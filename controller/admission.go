@@ -23,6 +23,8 @@ func (c *Controller) objection(cmd action.Command) *action.Error {
 		return err
 	}
 	switch now := c.Journal.Now(); {
+	case len(cmd.Action.Points()) == 0:
+		return action.Errorf(action.CapabilityUnsupported, "This rig acts by coordinates only.")
 	case cmd.Deadline.BootID != now.BootID:
 		return action.Errorf(action.CommandExpired, "The command was meant for an earlier boot of the rig.")
 	case cmd.Deadline.Ms <= now.Ms:

@@ -24,7 +24,7 @@ func (l *lab) interrupt(key string, a action.Action, moment func() bool, harm fu
 func (l *lab) stylusDown() bool { return l.state().StylusDown }
 
 func longPressAt(x, y float64) action.Action {
-	return action.Action{Type: action.LongPress, Target: &action.Point{X: x, Y: y}, DurationMs: new(1500)}
+	return action.Action{Type: action.LongPress, Target: action.At(x, y), DurationMs: new(1500)}
 }
 
 func TestKillInMidTapNeverTouchesTwice(t *testing.T) {

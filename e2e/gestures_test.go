@@ -19,8 +19,8 @@ func TestPhoneRecognisesEachGesture(t *testing.T) {
 			}
 			l := runningLab(t, flags...)
 			l.showBlank()
-			l.commit(action.Action{Type: action.DoubleTap, Target: &action.Point{X: 300, Y: 500}})
-			l.commit(action.Action{Type: action.LongPress, Target: &action.Point{X: 800, Y: 1500}})
+			l.commit(action.Action{Type: action.DoubleTap, Target: action.At(300, 500)})
+			l.commit(action.Action{Type: action.LongPress, Target: action.At(800, 1500)})
 			swipe := l.commit(action.Action{Type: action.Swipe, From: &action.Point{X: 200, Y: 2000}, To: &action.Point{X: 900, Y: 600}, DurationMs: new(600)})
 			for _, edge := range []action.Point{{X: 0, Y: 1200}, {X: 1079, Y: 700}, {X: 540, Y: 0}, {X: 540, Y: 2399}, {X: 32, Y: 32}} {
 				l.commit(tapAt(edge.X, edge.Y))

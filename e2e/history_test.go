@@ -31,7 +31,7 @@ type answer struct {
 }
 
 func tapAt(x, y float64) action.Action {
-	return action.Action{Type: action.Tap, Target: &action.Point{X: x, Y: y}}
+	return action.Action{Type: action.Tap, Target: action.At(x, y)}
 }
 
 func tapOn(step sim.Step) action.Action { return tapAt(step.At.X, step.At.Y) }

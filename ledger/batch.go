@@ -135,7 +135,7 @@ func (b *batch) address(e *entry) *action.Error {
 	}
 	e.CommandID = "cmd_" + uuid.Must(uuid.NewV7()).String()
 	e.Deadline = action.Clock{BootID: status.Clock.BootID, Ms: status.Clock.Ms + b.options.StartWithin.Milliseconds()}
-	if !b.record.touched(len(b.record.steps)) {
+	if e.Action.Touches() && !b.record.touched(len(b.record.steps)) {
 		e.ObservedFrame = b.request.Batch.ObservedFrame
 	}
 	b.mu.Lock()

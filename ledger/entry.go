@@ -10,10 +10,11 @@ type entry struct {
 	// Batch is set on the entry of a key K, and the rest on those of its actions K/i.
 	Batch *batchFacts `json:"batch,omitempty"`
 
-	Seq       uint64       `json:"seq,omitempty"`
-	Deadline  action.Clock `json:"deadline,omitzero"`
-	Sensitive bool         `json:"sensitive,omitempty"`
-	Ms        int64        `json:"ms,omitempty"`
+	Seq       uint64           `json:"seq,omitempty"`
+	Deadline  action.Clock     `json:"deadline,omitzero"`
+	Sensitive bool             `json:"sensitive,omitempty"`
+	Ms        int64            `json:"ms,omitempty"`
+	Resolved  *action.Resolved `json:"resolved,omitempty"`
 	// Cause is the failure as it happened. Receipt.Error adds the advice that holds now.
 	Cause *action.Error `json:"cause,omitempty"`
 	// Unanswered means that the entry was closed with no word from the rig.
@@ -43,11 +44,14 @@ func newStep(request Request, index int) *entry {
 
 func (e *entry) device() action.Device { return action.Device{Org: e.OrgID, ID: e.DeviceID} }
 
+// touched reports whether a committed action reached the phone.
+func (e *entry) touched() bool { return e.Evidence != nil && e.Evidence.Touch != action.NoTouch }
+
 // verdict applies the outcome rule to what a rig said. Whatever falls short of
 // proof, such as a commit without evidence, is Unknown.
-func verdict(o action.Outcome) action.Status {
+func (e *entry) verdict(o action.Outcome) action.Status {
 	switch {
-	case o.Status == action.Committed && o.Evidence != nil && o.Evidence.Touch != "" && o.Evidence.Place != "":
+	case o.Status == action.Committed && o.Evidence.Proves(e.Action):
 		return action.Committed
 	case o.Status != action.Failed || o.Error == nil || o.Error.Code == action.OutcomeUnknown:
 		return action.Unknown
@@ -61,15 +65,21 @@ func verdict(o action.Outcome) action.Status {
 // conclude records the rig's answer.
 func (e *entry) conclude(o action.Outcome) {
 	var cause *action.Error
-	switch verdict(o) {
+	switch e.verdict(o) {
 	case action.Committed:
 		e.commit()
 		e.Evidence, e.DurationMs = o.Evidence, o.DurationMs
+		if !e.Sensitive {
+			e.Resolved = o.Resolved
+		}
 		return
 	case action.Unknown:
 		cause = action.Errorf(action.OutcomeUnknown, "The rig's answer proves neither a touch nor the lack of one.")
 		if o.Error != nil {
 			cause.Message, cause.Details = o.Error.Message, o.Error.Details
+		}
+		if o.Error.IsPartial() {
+			cause.Next = o.Error.Next
 		}
 	default:
 		cause = o.Error
@@ -80,6 +90,7 @@ func (e *entry) conclude(o action.Outcome) {
 	}
 	if o.Error.IsPartial() {
 		cause = cause.Partial()
+		cause.Retryable = false
 	}
 	e.fail(cause)
 }
@@ -95,6 +106,10 @@ func (e *entry) fail(cause *action.Error) {
 
 // lose closes an action whose rig never answered.
 func (e *entry) lose() {
+	if !e.Action.Touches() {
+		e.fail(action.Errorf(action.PhoneUnavailable, "The rig did not answer."))
+		return
+	}
 	e.fail(action.Errorf(action.OutcomeUnknown, "The rig did not answer after the action was sent."))
 	e.Unanswered = true
 }
@@ -102,15 +117,15 @@ func (e *entry) lose() {
 // interrupt closes an action that was in flight when the ledger stopped.
 func (e *entry) interrupt() {
 	e.fail(action.Errorf(action.OutcomeUnknown, "The ledger stopped while the action was in flight.").With("reason", action.ReasonInterrupted))
-	e.Reason, e.Unanswered = action.ReasonInterrupted, e.Action != action.Wait
-	if e.Action == action.Wait {
+	e.Reason, e.Unanswered = action.ReasonInterrupted, e.Action.Touches()
+	if !e.Action.Touches() {
 		e.resolve(action.Failed, "ledger", nil)
 	}
 }
 
 // hearLate takes a rig's answer for an entry that is closed, and reports whether it changed anything.
 func (e *entry) hearLate(o action.Outcome) bool {
-	proved, first := verdict(o), e.Unanswered
+	proved, first := e.verdict(o), e.Unanswered
 	e.Unanswered = false
 	// A rig calls a command that it has forgotten unknown, so a late failure is proof too.
 	if e.RequiresManualReview && proved != action.Unknown {

@@ -36,6 +36,7 @@ func (l *Ledger) observeAfter(ctx context.Context, request Request, result actio
 	switch request.Batch.Observe {
 	case action.ObserveScreenshot, action.ObserveBoth:
 		look = action.ObserveRequest{Screenshot: true, Width: batchScreenshotWidth}
+		look.SkipElements = request.Batch.Observe == action.ObserveScreenshot && result.Failure() == nil
 	case action.ObserveNone:
 		if result.Failure() == nil {
 			return nil

@@ -117,7 +117,7 @@ func (l *lab) must(err error) {
 }
 
 func tap(x float64) action.Step {
-	return action.Step{Action: action.Action{Type: action.Tap, Target: &action.Point{X: x, Y: 900}}}
+	return action.Step{Action: action.Action{Type: action.Tap, Target: action.At(x, 900)}}
 }
 
 func wait(ms int) action.Step { return action.Step{Action: action.Action{Type: action.Wait}, Ms: ms} }

@@ -31,7 +31,7 @@ func (r *record) last() *entry { return r.steps[len(r.steps)-1] }
 
 // touched reports whether any of the first n actions, which are committed, touched the phone.
 func (r *record) touched(n int) bool {
-	return slices.ContainsFunc(r.steps[:n], func(e *entry) bool { return e.Action != action.Wait })
+	return slices.ContainsFunc(r.steps[:n], (*entry).touched)
 }
 
 // refresh derives the head, and the advice on a failure, from the actions.
@@ -100,11 +100,12 @@ func (r *record) result(request action.Batch, replayed bool) action.BatchResult 
 		one := action.Result{
 			Index: i, Type: e.Action, OK: e.Status == action.Committed, Ms: e.Ms, Receipt: e.IdempotencyKey,
 			CommittedAt: e.CommittedAt, Evidence: e.Evidence, Error: e.Error, Resolution: e.Resolution,
+			Resolved: e.Resolved, DurationMs: e.DurationMs,
 		}
 		if one.OK {
 			result.Completed++
-			if target := request.Actions[i].Target; target != nil && !e.Sensitive {
-				one.Resolved = &action.Resolved{Center: [2]float64{target.X, target.Y}}
+			if p, ok := request.Actions[i].Target.Point(); ok && !e.Sensitive {
+				one.Resolved = &action.Resolved{Center: [2]float64{p.X, p.Y}}
 			}
 		}
 		result.Results = append(result.Results, one)

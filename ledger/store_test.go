@@ -77,7 +77,7 @@ func TestSecretsStayOffTheDisk(t *testing.T) {
 	if !l.onDisk("123.625") || l.onDisk("777.125") || l.onDisk("api-key") {
 		t.Error("the database should hold the plain position, and neither the sensitive one nor an API key")
 	}
-	pin.Target.X++
+	*pin.Target.X++
 	l.refused(request("pin", pin), action.IdempotencyConflict)
 }
 

@@ -28,11 +28,11 @@ func tapCommand() *cobra.Command {
 	return actionCommand(cmd, 1, func(points []action.Point) action.Action {
 		switch {
 		case double:
-			return action.Action{Type: action.DoubleTap, Target: &points[0]}
+			return action.Action{Type: action.DoubleTap, Target: action.At(points[0].X, points[0].Y)}
 		case cmd.Flags().Changed("hold"):
-			return action.Action{Type: action.LongPress, Target: &points[0], DurationMs: &holdMs}
+			return action.Action{Type: action.LongPress, Target: action.At(points[0].X, points[0].Y), DurationMs: &holdMs}
 		default:
-			return action.Action{Type: action.Tap, Target: &points[0]}
+			return action.Action{Type: action.Tap, Target: action.At(points[0].X, points[0].Y)}
 		}
 	})
 }

@@ -40,7 +40,7 @@ func goShopping(ctx context.Context, phone *client.Client, bench sim.Client, dat
 	fmt.Fprintln(out)
 	for i, step := range sim.ShopFlow() {
 		keys = append(keys, fmt.Sprintf("%s-%d", run, i+1))
-		batch = action.Batch{Actions: []action.Step{{Action: action.Action{Type: action.Tap, Target: &step.At}}}, ObservedFrame: frame}
+		batch = action.Batch{Actions: []action.Step{{Action: action.Action{Type: action.Tap, Target: action.At(step.At.X, step.At.Y)}}}, ObservedFrame: frame}
 		if frame, err = demoTap(ctx, phone, keys[i], batch, fmt.Sprintf("Tap %q", step.Label), out); err != nil {
 			return err
 		}

@@ -18,7 +18,9 @@ var (
 
 func ms(n int) time.Time { return time.Unix(1e9, 0).Add(time.Duration(n) * time.Millisecond) }
 
-func at(kind action.Type, p action.Point) action.Action { return action.Action{Type: kind, Target: &p} }
+func at(kind action.Type, p action.Point) action.Action {
+	return action.Action{Type: kind, Target: action.At(p.X, p.Y)}
+}
 
 func try(key string, a action.Action, sent, answered int, told Outcome) Attempt {
 	return Attempt{Key: key, Action: a, Sent: ms(sent), Answered: ms(answered), Told: Receipt{Outcome: told}}
