@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"reflect"
 	"strings"
 )
 
@@ -36,6 +37,9 @@ func explain(err error) *Error {
 		return Errorf(ValidationFailed, "Expected a JSON object.")
 	case errors.As(err, &mistyped):
 		field := mistyped.Field[strings.LastIndex(mistyped.Field, ".")+1:]
+		if mistyped.Type.Kind() == reflect.String {
+			return Errorf(ValidationFailed, "The field %q has a value of the wrong type; put it in quotes.", field)
+		}
 		return Errorf(ValidationFailed, "The field %q has a value of the wrong type or size.", field)
 	}
 	if field, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {

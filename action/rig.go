@@ -57,7 +57,8 @@ type Capabilities struct {
 	// Keys names what a key action can press, besides single characters.
 	Keys []string `json:"keys,omitempty"`
 	// MaxTextLength is how many characters of any mix can be typed within one request.
-	MaxTextLength int `json:"maxTextLength,omitempty"`
+	MaxTextLength int    `json:"maxTextLength,omitempty"`
+	Limits        Limits `json:"limits,omitzero"`
 }
 
 // ObserveRequest asks for a settled view of the screen, clear of the arm.
@@ -76,6 +77,10 @@ type Observation struct {
 	TakenAt    time.Time   `json:"taken_at"`
 	Screen     Screen      `json:"screen"`
 	Screenshot *Screenshot `json:"screenshot,omitempty"`
+	// SnapshotID names the refs of Elements, and Text is their compact form.
+	SnapshotID string    `json:"snapshot_id,omitempty"`
+	Elements   []Element `json:"elements,omitzero"`
+	Text       string    `json:"text,omitempty"`
 }
 
 // Screenshot is the rectified picture of the screen.

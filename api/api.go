@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"golang.org/x/sync/semaphore"
 
@@ -40,9 +39,7 @@ func Handler(l *ledger.Ledger) http.Handler {
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		refuse(r.Context(), action.Errorf(action.RouteNotFound, "There is no route %.20s %.200q.", r.Method, r.URL.Path)).write(w)
 	})
-	config := huma.DefaultConfig("robothand", "1")
-	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", ""
-	config.CreateHooks = nil // they add a $schema field to every answer
+	config := describedConfig()
 	config.RejectUnknownQueryParameters = true
 	routes{l}.register(humago.New(mux, config))
 	return &gate{ledger: l, next: mux, open: semaphore.NewWeighted(maxOpenRequests)}

@@ -113,7 +113,7 @@ func TestRefusalsHaveAnEnvelopeAndMoveNothing(t *testing.T) {
 		{action.ValidationFailed, "GET /v1/phones/demo/receipt", "", "key", nil},
 		{action.ValidationFailed, "GET /v1/phones/demo/receipt?key=a&b", "", "unknown", nil},
 		{action.BodyTooLarge, actions, tapBody + strings.Repeat(" ", 1<<20), "1048576", nil},
-		{action.CapabilityUnsupported, actions, `{"actions":[{"type":"back"}]}`, "back", nil},
+		{action.CapabilityUnsupported, actions, `{"actions":[{"type":"key","key":"menu"}]}`, "menu", nil},
 		{action.UnknownFrame, actions, `{"observedFrame":"frm_x",` + tapBody[1:], "frm_x", nil},
 		{action.IdempotencyConflict, actions, tapBody, "another body", []string{"Idempotency-Key", "used"}},
 	} {

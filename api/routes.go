@@ -14,17 +14,19 @@ import (
 type routes struct{ ledger *ledger.Ledger }
 
 func (r routes) register(api huma.API) {
-	huma.Register(api, huma.Operation{
-		OperationID: "act", Method: http.MethodPost, Path: "/v1/phones/{id}/actions", MaxBodyBytes: maxBodyBytes,
-		// ParseBatch tells an unsupported action from a malformed one, which a schema cannot.
-		SkipValidateBody: true,
-	}, r.act)
-	huma.Register(api, huma.Operation{OperationID: "observe", Method: http.MethodGet, Path: "/v1/phones/{id}/observe"}, r.observe)
-	huma.Register(api, huma.Operation{OperationID: "receipt", Method: http.MethodGet, Path: "/v1/phones/{id}/receipt"}, r.receipt)
-	huma.Register(api, huma.Operation{OperationID: "phones", Method: http.MethodGet, Path: "/v1/phones"}, r.phones)
-	huma.Register(api, huma.Operation{OperationID: "phone", Method: http.MethodGet, Path: "/v1/phones/{id}"}, r.phone)
-	huma.Register(api, huma.Operation{OperationID: "stop", Method: http.MethodPost, Path: "/v1/phones/{id}" + stopPath}, r.stop)
-	huma.Register(api, huma.Operation{OperationID: "clear", Method: http.MethodPost, Path: "/v1/phones/{id}/clear"}, r.clear)
+	route := func(id, method, path, summary string) huma.Operation {
+		return huma.Operation{OperationID: id, Method: method, Path: "/v1/phones" + path, Summary: summary}
+	}
+	act := route("act", http.MethodPost, "/{id}/actions", "Run a batch of actions")
+	// ParseBatch names the action at fault and quotes no secret, which a schema's errors would.
+	act.MaxBodyBytes, act.SkipValidateBody = maxBodyBytes, true
+	huma.Register(api, act, r.act)
+	huma.Register(api, route("observe", http.MethodGet, "/{id}/observe", "Read the screen"), r.observe)
+	huma.Register(api, route("receipt", http.MethodGet, "/{id}/receipt", "Say what happened under an idempotency key"), r.receipt)
+	huma.Register(api, route("phones", http.MethodGet, "", "List the phones"), r.phones)
+	huma.Register(api, route("phone", http.MethodGet, "/{id}", "Give a phone's state and capabilities"), r.phone)
+	huma.Register(api, route("stop", http.MethodPost, "/{id}"+stopPath, "Lift the stylus and halt the rig"), r.stop)
+	huma.Register(api, route("clear", http.MethodPost, "/{id}/clear", "End a stop"), r.clear)
 }
 
 type output[T any] struct{ Body T }
@@ -42,7 +44,7 @@ func device(ctx context.Context, id string) action.Device {
 
 type actInput struct {
 	ID      string `path:"id"`
-	Key     string `header:"Idempotency-Key"`
+	Key     string `header:"Idempotency-Key" doc:"The same request under this key replays its results, and moves nothing."`
 	RawBody []byte `contentType:"application/json"`
 }
 
@@ -67,11 +69,12 @@ func (r routes) act(ctx context.Context, in *actInput) (*output[action.BatchResu
 
 type observeInput struct {
 	ID         string `path:"id"`
-	Screenshot bool   `query:"screenshot"`
+	Screenshot bool   `query:"screenshot" doc:"Add the picture, as a JPEG in device pixels."`
+	Elements   bool   `query:"elements" default:"true" doc:"False leaves the elements out, which is quicker."`
 }
 
 func (r routes) observe(ctx context.Context, in *observeInput) (*output[action.Observation], error) {
-	seen, err := r.ledger.Observe(ctx, device(ctx, in.ID), action.ObserveRequest{Screenshot: in.Screenshot})
+	seen, err := r.ledger.Observe(ctx, device(ctx, in.ID), action.ObserveRequest{Screenshot: in.Screenshot, SkipElements: !in.Elements})
 	return respond(ctx, seen, err)
 }
 

@@ -47,6 +47,9 @@ func (l *Ledger) Act(ctx context.Context, request Request) (action.BatchResult, 
 	got := l.runOrReplay(ctx, request, fingerprint)
 	if got.err == nil {
 		got.result.Observation = l.observeAfter(ctx, request, got.result)
+		if failure := got.result.Failure(); failure != nil {
+			got.result.Results[got.result.Completed].Error = failure.Rematched(got.result.Observation)
+		}
 	}
 	return got.result, got.err
 }

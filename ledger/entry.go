@@ -19,6 +19,9 @@ type entry struct {
 	Cause *action.Error `json:"cause,omitempty"`
 	// Unanswered means that the entry was closed with no word from the rig.
 	Unanswered bool `json:"unanswered,omitempty"`
+
+	// details are the failure's, with the text from the screen that is never stored.
+	details map[string]any
 }
 
 type batchFacts struct {
@@ -98,7 +101,7 @@ func (e *entry) conclude(o action.Outcome) {
 func (e *entry) commit() { e.Status, e.CommittedAt = action.Committed, now() }
 
 func (e *entry) fail(cause *action.Error) {
-	e.Status, e.Cause, e.Reason = action.Failed, cause, string(cause.Code)
+	e.Status, e.Cause, e.Reason, e.details = action.Failed, cause.ForRecord(), string(cause.Code), cause.Details
 	if cause.Code == action.OutcomeUnknown {
 		e.Reason, e.RequiresManualReview = action.ReasonUnknown, true
 	}

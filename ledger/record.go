@@ -121,6 +121,9 @@ func (r *record) result(request action.Batch, replayed bool) action.BatchResult 
 	if cause != nil && !replayed {
 		first := *result.Failure()
 		first.Retryable = cause.Retryable
+		if details := r.last().details; details != nil {
+			first.Details = details
+		}
 		result.Results[result.Completed].Error = &first
 	}
 	return result

@@ -25,23 +25,25 @@ func Commit(context.Context, action.Command) action.Outcome {
 
 // Rig implements bridge.Rig.
 type Rig struct {
-	mu      sync.Mutex
-	status  action.RigStatus
-	booted  time.Time
-	stroke  Stroke
-	frameID string
-	picture []byte
-	busy    bool
-	journal map[string]action.Outcome
-	unacked map[string]bool
-	strokes []action.Command
+	mu         sync.Mutex
+	status     action.RigStatus
+	booted     time.Time
+	stroke     Stroke
+	frameID    string
+	picture    []byte
+	snapshotID string
+	elements   []action.Element
+	busy       bool
+	journal    map[string]action.Outcome
+	unacked    map[string]bool
+	strokes    []action.Command
 }
 
 // New is a ready rig whose strokes all commit.
 func New() *Rig {
 	r := &Rig{stroke: Commit, frameID: "frm_1", picture: []byte("picture"), journal: map[string]action.Outcome{}, unacked: map[string]bool{}}
 	r.status = action.RigStatus{State: action.Ready, Capabilities: action.Capabilities{
-		Screen: Screen, Actions: []action.Type{action.Tap, action.DoubleTap, action.LongPress, action.Swipe},
+		Screen: Screen, Actions: action.Types(), Keys: []string{"enter"}, MaxTextLength: 300,
 		ContactSensor: true, FramesAreReferenceable: true,
 	}}
 	r.Reboot()
@@ -104,6 +106,11 @@ func (r *Rig) Clear(stopID string) (err *action.Error) {
 // Show changes the screen.
 func (r *Rig) Show(frameID string, picture []byte) {
 	r.locked(func() { r.frameID, r.picture = frameID, picture })
+}
+
+// ShowElements changes what the screen is read to hold.
+func (r *Rig) ShowElements(snapshotID string, elements ...action.Element) {
+	r.locked(func() { r.snapshotID, r.elements = snapshotID, elements })
 }
 
 // Strokes lists the commands that moved the arm, oldest first.
@@ -188,6 +195,9 @@ func (r *Rig) Observe(_ context.Context, request action.ObserveRequest) (action.
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	seen := action.Observation{FrameID: r.frameID, TakenAt: time.Now(), Screen: Screen}
+	if !request.SkipElements {
+		seen.SnapshotID, seen.Elements = r.snapshotID, r.elements
+	}
 	if request.Screenshot {
 		width := Screen.Width
 		if request.Width > 0 {

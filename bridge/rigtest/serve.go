@@ -10,7 +10,7 @@ import (
 	"github.com/robothand/robothand/bridge"
 )
 
-// Device is the scripted rig's name, which is the default config's.
+// Device is the scripted rig's name.
 var Device = action.Device{Org: "org_local", ID: "demo"}
 
 // Quiet is a logger that says nothing.

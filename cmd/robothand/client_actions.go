@@ -5,84 +5,93 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/robothand/robothand/action"
-	"github.com/robothand/robothand/api/client"
 )
 
+// clientCommands are all the clients of the REST API.
+func clientCommands() []*cobra.Command {
+	return []*cobra.Command{
+		tapCommand(), swipeCommand(), scrollCommand(), typeCommand(), keyCommand(), openCommand(), closeCommand(), waitCommand(),
+		plainCommand(action.Back, "Go back"),
+		plainCommand(action.Home, "Go to the home screen"),
+		plainCommand(action.Recents, "Show the recent apps"),
+		plainCommand(action.Notifications, "Pull the notifications down"),
+		plainCommand(action.Wake, "Light a dark screen"),
+		unlockCommand(), actCommand(), observeCommand(), screenshotCommand(), receiptCommand(),
+		phonesCommand(), stopCommand(), clearCommand(),
+	}
+}
+
+func plainCommand(t action.Type, short string) *cobra.Command {
+	return actionCommand(&cobra.Command{Use: string(t), Short: short, Args: cobra.NoArgs},
+		func([]string) (action.Action, error) { return action.Action{Type: t}, nil })
+}
+
+// elementFlags adds the flags that name an element. The function gives the
+// target from those and the text argument, if any, or nil when there is none.
+func elementFlags(cmd *cobra.Command) func(text []string) *action.Target {
+	var t action.Target
+	cmd.Flags().IntVar(&t.Nth, "nth", 0, "take the `N`th match of the text, from 1, in reading order")
+	cmd.Flags().StringVar(&t.Desc, "desc", "", "name an icon by its `DESCRIPTION`, such as Back")
+	cmd.Flags().StringVar(&t.ID, "id", "", "name an icon by its `ID`")
+	cmd.Flags().IntVar(&t.Ref, "ref", 0, "name element `N` of the observation given by --snapshot")
+	cmd.Flags().StringVar(&t.SnapshotID, "snapshot", "", "the snapshot `ID` that --ref belongs to")
+	return func(text []string) *action.Target {
+		if t.Text = strings.Join(text, ""); t == (action.Target{}) && len(text) == 0 {
+			return nil
+		}
+		return &t
+	}
+}
+
 func tapCommand() *cobra.Command {
-	var (
-		double bool
-		holdMs int
-	)
 	cmd := &cobra.Command{
-		Use:     "tap X Y",
-		Short:   "Tap the screen at a point, in device pixels",
-		Example: "  robothand tap 540 950 --key pay-order-17",
+		Use:     "tap {X Y | TEXT}",
+		Short:   "Tap a point in device pixels, or an element by its text",
+		Example: "  robothand tap 540 950 --key pay-order-17\n  robothand tap 'Add to cart' --nth 2\n  robothand tap --desc Back",
+		Args:    cobra.MaximumNArgs(2),
 	}
-	cmd.Flags().BoolVar(&double, "double", false, "tap twice")
-	cmd.Flags().IntVar(&holdMs, "hold", 0, "make it a long press of this many `MS`, from 300 to 5000")
+	double := cmd.Flags().Bool("double", false, "tap twice")
+	holdMs := cmd.Flags().Int("hold", 0, "make it a long press of this many `MS`, from 300 to 5000")
 	cmd.MarkFlagsMutuallyExclusive("double", "hold")
-	return actionCommand(cmd, 1, func(points []action.Point) action.Action {
-		switch {
-		case double:
-			return action.Action{Type: action.DoubleTap, Target: action.At(points[0].X, points[0].Y)}
+	text := cmd.Flags().String("text", "", "the element's `TEXT`, for one that is a number")
+	element := elementFlags(cmd)
+	return actionCommand(cmd, func(args []string) (a action.Action, err error) {
+		switch a.Type = action.Tap; {
+		case *double:
+			a.Type = action.DoubleTap
 		case cmd.Flags().Changed("hold"):
-			return action.Action{Type: action.LongPress, Target: action.At(points[0].X, points[0].Y), DurationMs: &holdMs}
-		default:
-			return action.Action{Type: action.Tap, Target: action.At(points[0].X, points[0].Y)}
+			a.Type, a.DurationMs = action.LongPress, holdMs
 		}
+		a.Target, err = tapTarget(args, *text, element)
+		return a, err
 	})
 }
 
-func swipeCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "swipe FROM_X FROM_Y TO_X TO_Y",
-		Short:   "Swipe from one point to another, in device pixels",
-		Example: "  robothand swipe 540 1800 540 600 --duration 400",
+func tapTarget(args []string, text string, element func([]string) *action.Target) (*action.Target, error) {
+	switch numbers, err := parsePixels(args); {
+	case text != "" && len(args) == 0:
+		return element([]string{text}), nil
+	case text != "" || len(args) == 2 && element(nil) != nil:
+		return nil, errors.New("give one target: a point, or an element")
+	case len(args) == 2 && err != nil:
+		return nil, fmt.Errorf("%w; put a text of several words in quotes", err)
+	case len(args) == 2:
+		return action.At(numbers[0], numbers[1]), nil
+	case len(args) == 1 && err == nil:
+		// An unset $Y must not turn a point into a search for its X.
+		return nil, errors.New("a point needs X and Y; to tap a number on the screen, use --text")
+	case element(args) == nil:
+		return nil, errors.New("give a point, a text, --desc, --id or --ref")
 	}
-	usualMs := int(action.Action{Type: action.Swipe}.Duration().Milliseconds())
-	durationMs := cmd.Flags().Int("duration", usualMs, "how many `MS` it takes, from 50 to 5000")
-	return actionCommand(cmd, 2, func(points []action.Point) action.Action {
-		return action.Action{Type: action.Swipe, From: &points[0], To: &points[1], DurationMs: durationMs}
-	})
+	return element(args), nil
 }
 
-// actionCommand completes a command whose arguments are points, and which sends
-// one action, once.
-func actionCommand(cmd *cobra.Command, pointCount int, build func([]action.Point) action.Action) *cobra.Command {
-	var (
-		flags      clientFlags
-		key, frame string
-		sensitive  bool
-		points     []action.Point
-	)
-	cmd.Flags().StringVar(&key, "key", "", "idempotency `KEY`: the same command under it replays the outcome, and moves nothing (default: a new one)")
-	cmd.Flags().StringVar(&frame, "frame", "", "refuse unless the screen still shows this frame `ID`, as printed by screenshot")
-	cmd.Flags().BoolVar(&sensitive, "sensitive", false, "keep the position out of receipts and logs")
-	cmd.Args = cobra.MatchAll(cobra.ExactArgs(2*pointCount), func(_ *cobra.Command, args []string) (err error) {
-		// An unset shell variable must not quietly switch a safeguard off.
-		if cmd.Flags().Changed("key") && key == "" || cmd.Flags().Changed("frame") && frame == "" {
-			return errors.New("--key and --frame cannot be empty; give a value, or leave the flag out")
-		}
-		points, err = parsePoints(args)
-		return err
-	})
-	return flags.command(cmd, func(phone *client.Client, _ []string) error {
-		step := action.Step{Action: build(points)}
-		step.Sensitive = sensitive
-		result, err := phone.Act(cmd.Context(), key, action.Batch{Actions: []action.Step{step}, Observe: action.ObserveNone, ObservedFrame: frame})
-		if err != nil {
-			return err
-		}
-		return flags.reportAction(cmd, result)
-	})
-}
-
-func parsePoints(args []string) ([]action.Point, error) {
-	var numbers []float64
+func parsePixels(args []string) (numbers []float64, err error) {
 	for _, arg := range args {
 		n, err := strconv.ParseFloat(arg, 64)
 		if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
@@ -90,26 +99,85 @@ func parsePoints(args []string) ([]action.Point, error) {
 		}
 		numbers = append(numbers, n)
 	}
-	var points []action.Point
-	for i := 0; i < len(numbers); i += 2 {
-		points = append(points, action.Point{X: numbers[i], Y: numbers[i+1]})
-	}
-	return points, nil
+	return numbers, nil
 }
 
-func (f *clientFlags) reportAction(cmd *cobra.Command, result action.BatchResult) error {
-	only, about := result.Results[0], fmt.Sprintf("key %s", result.IdempotencyKey)
-	if result.Deduplicated {
-		about += "; replayed, nothing moved this time"
+func swipeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "swipe FROM_X FROM_Y TO_X TO_Y",
+		Short:   "Swipe from one point to another, in device pixels",
+		Example: "  robothand swipe 540 1800 540 600 --duration 400",
+		Args:    cobra.ExactArgs(4),
 	}
-	failure := result.Failure()
-	if failure == nil {
-		return f.report(cmd, result, fmt.Sprintf("%s committed in %d ms (%s)", only.Type, only.Ms, about))
-	}
-	if f.asJSON {
-		if err := printJSON(cmd, result); err != nil {
-			return err
+	usualMs := int(action.Action{Type: action.Swipe}.Duration().Milliseconds())
+	durationMs := cmd.Flags().Int("duration", usualMs, "how many `MS` it takes, from 50 to 5000")
+	return actionCommand(cmd, func(args []string) (action.Action, error) {
+		n, err := parsePixels(args)
+		if err != nil {
+			return action.Action{}, err
 		}
+		return action.Action{Type: action.Swipe, From: &action.Point{X: n[0], Y: n[1]}, To: &action.Point{X: n[2], Y: n[3]}, DurationMs: durationMs}, nil
+	})
+}
+
+func scrollCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:       "scroll DIRECTION [TEXT]",
+		Short:     "Scroll the screen, or inside an element; down shows what lies below",
+		Example:   "  robothand scroll down --amount 0.5",
+		Args:      cobra.RangeArgs(1, 2),
+		ValidArgs: []string{string(action.Up), string(action.Down), string(action.Left), string(action.Right)},
 	}
-	return fmt.Errorf("%w (%s)", failure, about)
+	amount := cmd.Flags().Float64("amount", action.Action{}.ScrollAmount(), "the `SHARE` of the middle 60 % to cover, from 0.1 to 1")
+	element := elementFlags(cmd)
+	return actionCommand(cmd, func(args []string) (action.Action, error) {
+		return action.Action{Type: action.Scroll, Direction: action.Direction(args[0]), Amount: amount, Target: element(args[1:])}, nil
+	})
+}
+
+func openCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "open {PACKAGE | URL}",
+		Short:   "Open an app from the launcher, or an address in the browser",
+		Example: "  robothand open com.android.settings\n  robothand open https://example.com",
+		Args:    cobra.ExactArgs(1),
+	}
+	browser := cmd.Flags().String("package", "", "open the URL in the browser with this `PACKAGE`")
+	return actionCommand(cmd, func(args []string) (action.Action, error) {
+		if strings.ContainsAny(args[0], ":/") || *browser != "" {
+			return action.Action{Type: action.OpenURL, URL: action.Secret(args[0]), Package: *browser}, nil
+		}
+		return action.Action{Type: action.OpenApp, Package: args[0]}, nil
+	})
+}
+
+func closeCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "close PACKAGE", Short: "Stop an app", Args: cobra.ExactArgs(1)}
+	clearData := cmd.Flags().Bool("clear-data", false, "also erase its data, and so sign its accounts out")
+	return actionCommand(cmd, func(args []string) (action.Action, error) {
+		return action.Action{Type: action.CloseApp, Package: args[0], ClearData: *clearData}, nil
+	})
+}
+
+func waitCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "wait [TEXT]",
+		Short:   "Wait for an element to appear or go; exit with 3 if the time runs out",
+		Example: "  robothand wait 'Order placed'\n  robothand wait Loading --gone --timeout 20000\n  robothand wait --ms 500",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	gone := cmd.Flags().Bool("gone", false, "wait until it disappears")
+	timeoutMs := cmd.Flags().Int("timeout", int(action.Action{Type: action.WaitFor}.Timeout().Milliseconds()), "give up after this many `MS`, from 100 to 30000")
+	ms := cmd.Flags().Int("ms", 0, "only pause, for this many `MS`")
+	element := elementFlags(cmd)
+	return stepCommand(cmd, func(args []string) (action.Step, error) {
+		switch target := element(args); {
+		case (target != nil) == cmd.Flags().Changed("ms"):
+			return action.Step{}, errors.New("give either an element to wait for, or --ms")
+		case target == nil:
+			return action.Step{Action: action.Action{Type: action.Wait}, Ms: *ms}, nil
+		default:
+			return action.Step{Action: action.Action{Type: action.WaitFor, Target: target, Gone: *gone, TimeoutMs: timeoutMs}}, nil
+		}
+	})
 }

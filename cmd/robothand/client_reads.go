@@ -12,6 +12,18 @@ import (
 	"github.com/robothand/robothand/api/client"
 )
 
+func observeCommand() *cobra.Command {
+	var flags clientFlags
+	cmd := &cobra.Command{Use: "observe", Short: "List the elements on the screen, with its frame and snapshot ids", Args: cobra.NoArgs}
+	return flags.command(cmd, func(phone *client.Client, _ []string) error {
+		seen, err := phone.Observe(cmd.Context(), false)
+		if err != nil {
+			return err
+		}
+		return flags.report(cmd, seen, fmt.Sprintf("frame %s\nsnapshot %s\n%s", seen.FrameID, seen.SnapshotID, seen.Text))
+	})
+}
+
 func screenshotCommand() *cobra.Command {
 	var flags clientFlags
 	cmd := &cobra.Command{

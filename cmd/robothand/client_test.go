@@ -28,6 +28,7 @@ func newScriptedLab(t *testing.T, brokerURL string) *scriptedLab {
 	}
 	l := &scriptedLab{t: t, config: configs.Default(), rig: rigtest.New()}
 	l.config.DataDir = filepath.Join(t.TempDir(), "data")
+	l.config.Rig.Device = rigtest.Device.ID
 	l.config.Ledger.Listen, l.config.Broker.Listen, l.config.Broker.URL = "127.0.0.1:0", "127.0.0.1:0", brokerURL
 	l.start()
 	return l

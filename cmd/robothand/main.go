@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -12,11 +13,15 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/robothand/robothand/action"
 )
 
 const (
 	exitFailed = 1
 	exitUsage  = 2
+	// exitTimeout is for a wait that ran out of time.
+	exitTimeout = 3
 )
 
 func main() {
@@ -41,8 +46,8 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		SilenceErrors:    true,
 		PersistentPreRun: func(*cobra.Command, []string) { understood = true },
 	}
-	root.AddCommand(ledgerCommand(), tapCommand(), swipeCommand(), screenshotCommand(), receiptCommand())
-	root.AddCommand(phonesCommand(), stopCommand(), clearCommand())
+	root.AddCommand(ledgerCommand())
+	root.AddCommand(clientCommands()...)
 	root.AddCommand(rigCommands()...)
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -57,6 +62,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return exitUsage
 	default:
 		fmt.Fprintf(stderr, "robothand: %v\n", err)
+		if failure, ok := errors.AsType[*action.Error](err); ok && failure.Code == action.WaitTimeout {
+			return exitTimeout
+		}
 		return exitFailed
 	}
 }
