@@ -104,7 +104,8 @@ type Tuning struct {
 	// Press and Lift are as stylus.press_ms and stylus.lift_ms.
 	Press time.Duration `json:"pressNs,omitempty"`
 	Lift  time.Duration `json:"liftNs,omitempty"`
-	// Glass matters only where the tip has a height.
+	// Glass matters only where the tip has a height. Wherever it lies more than
+	// 5 mm under the config's, moves get ErrUnreachable.
 	Glass *kinematics.Plane `json:"glass,omitempty"`
 }
 

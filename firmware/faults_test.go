@@ -14,9 +14,14 @@ import (
 // midPress interrupts a long press once the stylus is down.
 func (r *rig) midPress(ctx context.Context, hold time.Duration, interrupt func()) outcome {
 	r.t.Helper()
+	return r.midStroke(ctx, firmware.Stroke{At: here, Hold: hold, Presses: 1}, interrupt)
+}
+
+func (r *rig) midStroke(ctx context.Context, s firmware.Stroke, interrupt func()) outcome {
+	r.t.Helper()
 	done, before := make(chan outcome, 1), len(r.glass.felt())
 	go func() {
-		report, err := r.Stroke(ctx, firmware.Stroke{At: here, Hold: hold, Presses: 1})
+		report, err := r.Stroke(ctx, s)
 		done <- outcome{report, err}
 	}()
 	// By then the whole stroke has crossed the wire.
@@ -141,7 +146,7 @@ func (r *rig) checkTruth(report firmware.Report, at space.ArmMM, before int) {
 }
 
 func TestClosedBoardMovesNoMore(t *testing.T) {
-	onEach(t, stockGRBL, func(t *testing.T, k kind) {
+	onEach(t, drivers, func(t *testing.T, k kind) {
 		r := ready(t, k)
 		r.must(r.Close())
 		for _, err := range []error{r.Check(), r.Prepare(t.Context()), r.MoveTo(t.Context(), here)} {

@@ -19,6 +19,10 @@ const (
 	DragRest = 50 * time.Millisecond
 )
 
+// mostBelowMM is how far under the config's glass a tuned one may lie. A delta's
+// joints would follow a wrong plane through the phone.
+const mostBelowMM = 5
+
 // Mechanics is a machine and its stylus as every driver plans for them.
 type Mechanics struct {
 	*kinematics.Arm
@@ -27,11 +31,15 @@ type Mechanics struct {
 	// Press and Lift are a solenoid's or servo's times. A Z stylus has none, as
 	// its times are those of its moves.
 	Press, Lift time.Duration
+	// floor is the lowest that a measured glass is believed to be.
+	floor kinematics.Plane
 }
 
 // NewMechanics lays what was measured over the config.
 func NewMechanics(machine configs.Machine, stylus configs.Stylus, tuning Tuning) Mechanics {
 	m := Mechanics{Arm: machine.Arm(stylus), Stylus: stylus, Glass: stylus.Glass(machine)}
+	m.floor = m.Glass
+	m.floor.HeightMM -= mostBelowMM
 	if tuning.Glass != nil {
 		m.Glass = *tuning.Glass
 	}
@@ -65,7 +73,7 @@ func (m Mechanics) tip(p space.ArmMM, aboveMM float64) kinematics.Tip {
 // Approach plans the travel from a pose to hover over p.
 func (m Mechanics) Approach(from kinematics.Joints, p space.ArmMM) (kinematics.Trajectory, error) {
 	to, inRange := m.Inverse(m.Hover(p))
-	if !inRange || !m.Reaches(p) {
+	if !inRange || !m.believes(p) || !m.Reaches(p) {
 		return kinematics.Trajectory{}, ErrUnreachable
 	}
 	return reachable(m.Travel(from, to))
@@ -79,6 +87,18 @@ func (m Mechanics) AfterHoming(home kinematics.Joints) []space.ArmMM {
 		return []space.ArmMM{below, park}
 	}
 	return []space.ArmMM{park}
+}
+
+// Declared is the pose of a head that was found at p, which a hand may have
+// pushed a little beyond the reach.
+func (m Mechanics) Declared(p space.ArmMM) (kinematics.Joints, error) {
+	const beyondMM = 15
+	nearest := space.ArmMM{X: max(m.Least.X, min(m.Most.X, p.X)), Y: max(m.Least.Y, min(m.Most.Y, p.Y))}
+	if near := space.Distance(p, nearest) <= beyondMM; !near {
+		return kinematics.Joints{}, ErrUnreachable
+	}
+	pose, _ := m.Inverse(m.Hover(p))
+	return pose, nil
 }
 
 // Swipe plans a stroke's way across the glass, as kinematics.Arm.Line does.
@@ -134,5 +154,9 @@ func (m Mechanics) TooLong() error {
 func (m Mechanics) presses(p space.ArmMM) bool {
 	_, hovers := m.Inverse(m.Hover(p))
 	_, presses := m.Inverse(m.Pressed(p))
-	return m.Reaches(p) && hovers && presses
+	return m.Reaches(p) && m.believes(p) && hovers && presses
+}
+
+func (m Mechanics) believes(p space.ArmMM) bool {
+	return len(m.Joints) < len(kinematics.Joints{}) || m.Glass.Above(p, 0).HeightMM >= m.floor.Above(p, 0).HeightMM
 }

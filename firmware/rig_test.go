@@ -1,6 +1,7 @@
 package firmware_test
 
 import (
+	"cmp"
 	"flag"
 	"math"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/robothand/robothand/firmware"
 	"github.com/robothand/robothand/firmware/grbl"
 	"github.com/robothand/robothand/sim/desk"
+	"github.com/robothand/robothand/sim/phone"
 	"github.com/robothand/robothand/sim/robot"
 	"github.com/robothand/robothand/space"
 )
@@ -32,7 +34,8 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// kind is a driver with a board for it to drive. A new driver joins everyKind.
+// kind is a driver with a board for it to drive. A new driver joins
+// everyKind and drivers, from an init function in its own file.
 type kind struct {
 	name  string
 	robot robot.Options
@@ -41,6 +44,8 @@ type kind struct {
 	image bool
 	// timesItself is true when the proof of a tap needs nothing of the host's timing.
 	timesItself bool
+	// laser is true for GRBL in laser mode.
+	laser bool
 }
 
 func driveGRBL(c configs.Config) firmware.Board {
@@ -53,9 +58,32 @@ var (
 	coreXY    = kind{name: "corexy", drive: driveGRBL, timesItself: true, robot: robot.Options{Machine: configs.CoreXY}}
 	hal       = kind{name: "grblhal", drive: driveGRBL, robot: robot.Options{Dialect: "grblhal"}}
 	fluid     = kind{name: "fluidnc", drive: driveGRBL, robot: robot.Options{Dialect: "fluidnc"}}
+	laser     = kind{name: "laser", drive: driveGRBL, timesItself: true, laser: true}
 	stockGRBL = []kind{model, image}
 	everyKind = []kind{model, image, coreXY, hal, fluid}
+	// drivers are tried with each machine and stylus.
+	drivers = []kind{model, laser}
 )
+
+// on is the same driver and board with other mechanics.
+func (k kind) on(machine, stylus string) kind {
+	k.name, k.robot.Machine, k.robot.Stylus = k.name+"/"+machine+"/"+stylus, machine, stylus
+	return k
+}
+
+// fitted is each of the drivers with each of the machines and styluses.
+func fitted(machines, styluses []string) (kinds []kind) {
+	for _, k := range drivers {
+		for _, machine := range machines {
+			for _, stylus := range styluses {
+				if !k.laser || stylus != configs.ZStylus {
+					kinds = append(kinds, k.on(machine, stylus))
+				}
+			}
+		}
+	}
+	return kinds
+}
 
 func onEach(t *testing.T, kinds []kind, test func(*testing.T, kind)) {
 	t.Parallel()
@@ -83,16 +111,29 @@ func (c touch) strayMM(from desk.MM) (most float64) {
 	return most
 }
 
+// bowMM is the furthest that the tip went from the line through two points.
+func (c touch) bowMM(from, to desk.MM) (most float64) {
+	for _, p := range c.path {
+		most = max(most, math.Abs((p.X-from.X)*(to.Y-from.Y)-(p.Y-from.Y)*(to.X-from.X))/apart(from, to))
+	}
+	return most
+}
+
 func apart(a, b desk.MM) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
 
 type glass struct {
 	mu      sync.Mutex
 	touches []touch
+	// phone feels all that the glass does.
+	phone *phone.Phone
 }
 
 func (g *glass) Feel(c desk.Contact) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if g.phone != nil {
+		g.phone.Feel(c)
+	}
 	if c.Phase == desk.Down {
 		g.touches = append(g.touches, touch{down: c.Time})
 	}
@@ -128,9 +169,9 @@ func tapAt(p space.ArmMM) firmware.Stroke {
 
 func powerUp(t testing.TB, k kind) *rig {
 	t.Helper()
-	r := &rig{t: t, kind: k, config: configs.Default()}
+	r := &rig{t: t, kind: k}
 	options := k.robot
-	options.Seed, options.Dir, options.Glass = 7, t.TempDir(), &r.glass
+	options.Seed, options.Dir, options.Glass = cmp.Or(options.Seed, 7), t.TempDir(), &r.glass
 	if k.image {
 		if options.Firmware = os.Getenv(imageVariable); options.Firmware == "" {
 			t.Skipf("set %s to the path of a stock GRBL 1.1 image", imageVariable)
@@ -141,9 +182,13 @@ func powerUp(t testing.TB, k kind) *rig {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { r.must(r.robot.Close()) })
-	r.config.Board.Port, r.config.Stylus.Sensor = r.robot.Serial(), !options.NoSensor
-	if options.Machine != "" {
-		r.config.Machine.Kind = options.Machine
+	r.config, err = configs.Default().Fitted(cmp.Or(options.Machine, configs.Cartesian), cmp.Or(options.Stylus, configs.Solenoid))
+	r.must(err)
+	r.config.Board.Kind, r.config.Board.Port = cmp.Or(options.Board, configs.GRBL), r.robot.Serial()
+	r.config.Board.LaserMode, r.config.Board.WriteSettings = k.laser, k.laser
+	r.config.Stylus.Sensor = !options.NoSensor
+	if options.NoSwitches {
+		r.config.Machine.Homing = configs.NoHoming
 	}
 	return r
 }
@@ -189,7 +234,15 @@ func (r *rig) awaitLift() {
 
 // onBed is where an arm position truly lies.
 func (r *rig) onBed(p space.ArmMM) desk.MM {
-	return r.robot.BedAt(p.X-desk.TravelXMM, p.Y-desk.TravelYMM)
+	m := firmware.NewMechanics(r.config.Machine, r.config.Stylus, firmware.Tuning{})
+	pose, _ := m.Inverse(m.Pressed(p))
+	return r.robot.BedAtJoints(pose)
+}
+
+// near is a place by its offset from the middle of the bed, where the phone lies.
+func (r *rig) near(x, y float64) space.ArmMM {
+	middle := r.config.Machine.Middle()
+	return space.ArmMM{X: middle.X + x, Y: middle.Y + y}
 }
 
 // placeMM covers the bench's backlash and scatter.

@@ -15,6 +15,8 @@ import (
 const (
 	ms          = time.Millisecond
 	leastProven = 25 * ms
+	// liftOffMM is how far from its target a fling may leave the glass: 5 ms at full speed.
+	liftOffMM = 2
 )
 
 func proves(r firmware.Report, presses int) bool {
@@ -73,15 +75,18 @@ func TestSwipeIsStraightAndReportsItsTrueDuration(t *testing.T) {
 		from, to := r.onBed(here), r.onBed(there)
 		fastest := r.config.Arm().MoveTime(here, there)
 		for _, asked := range []time.Duration{50 * ms, 900 * ms} {
-			report, touches := r.stroke(firmware.Stroke{At: here, To: &there, Hold: asked, Presses: 1})
+			stroke := firmware.Stroke{At: here, To: &there, Hold: asked, Presses: 1}
+			report, touches := r.stroke(stroke)
 			swipe := touches[0]
-			if apart(swipe.path[0], from) > placeMM || apart(swipe.path[len(swipe.path)-1], to) > placeMM {
+			endMM := placeMM
+			if stroke.Flings() && r.Abilities().Fling {
+				endMM = liftOffMM
+			}
+			if apart(swipe.path[0], from) > placeMM || apart(swipe.path[len(swipe.path)-1], to) > endMM {
 				t.Errorf("went from %v to %v, want %v to %v", swipe.path[0], swipe.path[len(swipe.path)-1], from, to)
 			}
-			for _, p := range swipe.path {
-				if across := ((p.X-from.X)*(to.Y-from.Y) - (p.Y-from.Y)*(to.X-from.X)) / apart(from, to); math.Abs(across) > placeMM {
-					t.Fatalf("left the line by %.2f mm", across)
-				}
+			if bow := swipe.bowMM(from, to); bow > placeMM {
+				t.Errorf("left the line by %.2f mm", bow)
 			}
 			if (report.Duration-max(asked, fastest)).Abs() > 50*ms || (swipe.lasted()-report.Duration).Abs() > 50*ms {
 				t.Errorf("asked for %v, reported %v, lasted %v", asked, report.Duration, swipe.lasted())
@@ -94,7 +99,7 @@ func TestSwipeIsStraightAndReportsItsTrueDuration(t *testing.T) {
 }
 
 func TestRigWithNoSensorFinishesAndProvesNothing(t *testing.T) {
-	onEach(t, stockGRBL, func(t *testing.T, k kind) {
+	onEach(t, append([]kind{image}, drivers...), func(t *testing.T, k kind) {
 		k.robot.NoSensor = true
 		r := powerUp(t, k)
 		r.config.Stylus.LiftMS = 250
@@ -141,7 +146,7 @@ func TestRefusedStrokesTouchNothingAndLeaveTheBoardReady(t *testing.T) {
 }
 
 func TestPermitIsAskedWhileTheHeadTravels(t *testing.T) {
-	onEach(t, stockGRBL, func(t *testing.T, k kind) {
+	onEach(t, append([]kind{image}, drivers...), func(t *testing.T, k kind) {
 		r := ready(t, k)
 		stroke := tapAt(there)
 		stroke.Permit = func() error {

@@ -29,9 +29,7 @@ type Arm struct {
 	Spec
 	linkage linkage
 	coreXY  bool
-	// sags is true where a straight move of the joints would dip into the glass.
-	sags bool
-	park space.ArmMM
+	park    space.ArmMM
 }
 
 var _ Machine = (*Arm)(nil)
@@ -88,6 +86,12 @@ func (a *Arm) Park(home Joints) space.ArmMM {
 		return a.Forward(home).At
 	}
 	return a.park
+}
+
+// Sags reports whether a straight move of the joints dips towards the glass, as a delta's does.
+func (a *Arm) Sags() bool {
+	_, sags := a.linkage.(delta)
+	return sags
 }
 
 // Bounds is the box of the Spec.

@@ -22,7 +22,7 @@ type DeltaLinks struct {
 func Delta(s Spec, links DeltaLinks) *Arm {
 	middle := space.Between(s.Least, s.Most, 0.5)
 	// Under one arm, the rods of the other two pass furthest from the middle.
-	return &Arm{Spec: s, linkage: delta{links, middle}, sags: true, park: space.ArmMM{X: middle.X, Y: s.Most.Y}}
+	return &Arm{Spec: s, linkage: delta{links, middle}, park: space.ArmMM{X: middle.X, Y: s.Most.Y}}
 }
 
 type delta struct {

@@ -28,7 +28,7 @@ type Trajectory struct {
 // or of the tip on a delta, which would otherwise sag into the glass. It is
 // false when there is no such move.
 func (a *Arm) Travel(from, to Joints) (Trajectory, bool) {
-	if a.sags {
+	if a.Sags() {
 		return a.Line(a.Forward(from), a.Forward(to), 0, false)
 	}
 	start, end := a.Motors(from), a.Motors(to)
@@ -97,6 +97,12 @@ func (t Trajectory) Share(elapsed time.Duration) float64 {
 	}
 	to, since := t.knots[next], now-from.seconds
 	return (from.cells + since*(from.speed+(to.speed-from.speed)*since/(to.seconds-from.seconds)/2)) / t.goal
+}
+
+// When is the inverse of Share, to the microsecond.
+func (t Trajectory) When(share float64) time.Duration {
+	reached := func(us int) bool { return t.Share(time.Duration(us)*time.Microsecond) >= share }
+	return time.Duration(sort.Search(int(t.Duration().Microseconds()), reached)) * time.Microsecond
 }
 
 // Along is the pose at a share of the way.

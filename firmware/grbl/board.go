@@ -3,16 +3,14 @@
 // The protocol has no checksums, so any surprise takes the same way out: reset
 // the board, which cuts the stylus output, and drop the link. Prepare then
 // starts again from the beginning. The driver never repeats a press, and never
-// unlocks an alarm other than by homing.
+// trusts a position after an alarm.
 package grbl
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"sync"
-	"time"
 
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware"
@@ -32,22 +30,25 @@ type Options struct {
 // Board is a firmware.Board.
 type Board struct {
 	options Options
-	gantry  *kinematics.Arm
 
 	// turn is held by whoever talks to the board: a caller or the idle watch.
 	turn     sync.Mutex
 	link     *link // nil until prepared, and after a fault
 	closed   bool
 	identity identity
-	// origin is the arm's zero in the board's machine coordinates.
-	origin space.XY
+	settings settings
+	// origin is the joints' zero in the board's machine coordinates, and pose where they rest.
+	origin, pose kinematics.Joints
 	// switchFaults holds the homing cycles in a row that a switch has failed.
 	switchFaults []error
 
-	// known guards what Check and Position read without waiting for a turn.
-	known    sync.Mutex
-	fault    error
-	position space.ArmMM
+	// known guards what is read without waiting for a turn. The mechanics change
+	// only with both locks held.
+	known     sync.Mutex
+	fault     error
+	position  space.ArmMM
+	placed    bool
+	mechanics firmware.Mechanics
 }
 
 var _ firmware.Board = (*Board)(nil)
@@ -60,9 +61,10 @@ func New(options Options) *Board {
 		options.Log = slog.New(slog.DiscardHandler)
 	}
 	return &Board{
-		options: options,
-		gantry:  options.Machine.Arm(options.Stylus),
-		fault:   fmt.Errorf("%w: it is not connected yet", firmware.ErrNotReady),
+		options:   options,
+		mechanics: firmware.NewMechanics(options.Machine, options.Stylus, firmware.Tuning{}),
+		position:  options.Machine.Middle(),
+		fault:     fmt.Errorf("%w: it is not connected yet", firmware.ErrNotReady),
 	}
 }
 
@@ -85,14 +87,16 @@ func (b *Board) Prepare(ctx context.Context) error {
 	if err := b.connect(ctx); err != nil {
 		return b.drop(err)
 	}
+	if err := b.park(ctx); b.link == nil {
+		return err
+	}
 	b.options.Log.Info("board ready", "port", b.options.Board.Port, "firmware", b.identity.dialect)
-	b.setFault(nil)
 	go b.watchIdle(b.link)
-	return nil
+	return b.Check()
 }
 
-// Check wraps firmware.ErrNotReady or firmware.ErrSensorBroken, or is nil. A
-// broken sensor that is mended clears by itself.
+// Check wraps firmware.ErrNotReady or firmware.ErrSensorBroken, or is nil.
+// After a stop it wraps firmware.ErrStopped too. A broken sensor that is mended clears by itself.
 func (b *Board) Check() error {
 	b.known.Lock()
 	defer b.known.Unlock()
@@ -112,31 +116,26 @@ func (b *Board) Close() error {
 	defer b.turn.Unlock()
 	b.closed = true
 	b.setFault(errClosed)
-	return b.disconnect()
-}
-
-// drop is the one way out of every fault. It returns the error for the caller.
-func (b *Board) drop(cause error) error {
-	err := fmt.Errorf("%w: %w", firmware.ErrNotReady, cause)
-	b.setFault(err)
-	if b.link != nil {
-		// Logging can block, so it waits until the stylus is safe.
-		closing := b.disconnect()
-		b.options.Log.Warn("board reset and disconnected", "cause", errors.Join(cause, closing))
-	}
+	_, err := b.disconnect()
 	return err
 }
 
-func (b *Board) disconnect() error {
-	if b.link == nil {
-		return nil
-	}
-	link := b.link
-	b.link = nil
-	link.halt()
-	// On return the stylus must be clear, in case a caller homes at once.
-	time.Sleep(b.options.Stylus.LiftMS.Duration())
-	return link.close()
+// Abilities follow from the config and the tuning.
+func (b *Board) Abilities() firmware.Abilities {
+	b.known.Lock()
+	p := planner{Mechanics: b.mechanics, laser: b.options.Board.LaserMode}
+	b.known.Unlock()
+	_, err := p.plan(firmware.Stroke{At: b.options.Machine.Middle(), Presses: 2})
+	return p.Abilities(err == nil, p.flings())
+}
+
+// Tune holds until the next call, over reconnections too.
+func (b *Board) Tune(tuning firmware.Tuning) {
+	b.turn.Lock()
+	defer b.turn.Unlock()
+	b.known.Lock()
+	defer b.known.Unlock()
+	b.mechanics = firmware.NewMechanics(b.options.Machine, b.options.Stylus, tuning)
 }
 
 func (b *Board) setFault(err error) {
@@ -145,8 +144,9 @@ func (b *Board) setFault(err error) {
 	b.fault = err
 }
 
-func (b *Board) setPosition(p space.ArmMM) {
+// rest notes that the joints stand at a pose, which puts the head at p.
+func (b *Board) rest(pose kinematics.Joints, p space.ArmMM) {
 	b.known.Lock()
 	defer b.known.Unlock()
-	b.position = p
+	b.pose, b.position = pose, p
 }

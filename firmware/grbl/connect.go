@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/configs"
+	"github.com/robothand/robothand/firmware"
 )
 
 type dialect string
@@ -31,7 +32,7 @@ type identity struct {
 const bootTime = 8 * time.Second
 
 func (b *Board) connect(ctx context.Context) (err error) {
-	if err := b.options.validate(); err != nil {
+	if err := configs.ValidateDriver(b.options.Board, b.options.Machine, b.options.Stylus); err != nil {
 		return err
 	}
 	if len(b.switchFaults) >= homingTries {
@@ -49,17 +50,10 @@ func (b *Board) connect(ctx context.Context) (err error) {
 	if err := b.checkStartupLines(ctx); err != nil {
 		return err
 	}
-	settings, err := b.checkSettings(ctx)
-	if err != nil {
+	if b.settings, err = b.checkSettings(ctx); err != nil {
 		return err
 	}
-	return b.home(ctx, settings)
-}
-
-func (o Options) validate() error {
-	config := configs.Default()
-	config.DataDir, config.Board, config.Machine, config.Stylus = ".", o.Board, o.Machine, o.Stylus
-	return config.Validate()
+	return b.home(ctx)
 }
 
 // greet begins with a reset, since a killed host may have left the stylus down.
@@ -77,7 +71,7 @@ func (b *Board) greet(ctx context.Context) (identity, error) {
 				return id, nil
 			}
 		}
-		if errors.Is(err, errUnplug) || ctx.Err() != nil {
+		if errors.Is(err, errUnplug) || errors.Is(err, firmware.ErrStopped) || ctx.Err() != nil {
 			return identity{}, err
 		}
 		// A late answer to this try must not pass for an answer to the next.
@@ -89,9 +83,12 @@ func (b *Board) greet(ctx context.Context) (identity, error) {
 
 func (b *Board) identify(ctx context.Context, banner string) (identity, error) {
 	// grblHAL and FluidNC may follow the banner with an alarm that asks for homing.
-	_, err := b.link.query(ctx, bannerTime)
+	s, err := b.link.query(ctx, bannerTime)
 	if errors.Is(err, errAlarm) {
-		_, err = b.link.awaitStatus(ctx, time.Now().Add(bannerTime))
+		s, err = b.link.awaitStatus(ctx, time.Now().Add(bannerTime))
+	}
+	if s.stop {
+		err = firmware.ErrStopped
 	}
 	if err != nil {
 		return identity{}, err
@@ -137,7 +134,7 @@ func (id identity) suits(machine configs.Machine) error {
 	case built && machine.Kind != configs.CoreXY:
 		return errors.New("its firmware is built for CoreXY; set machine.kind to corexy, or flash a Cartesian build")
 	case !built && machine.Kind == configs.CoreXY:
-		return errors.New("its firmware is not built for CoreXY, so it can't home this machine; flash a build with COREXY defined, or set machine.kind to cartesian")
+		return errors.New("its firmware is not built for CoreXY, so it can't home this machine; flash a build with COREXY defined, or correct machine.kind")
 	default:
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 )
 
@@ -16,15 +17,13 @@ const ms = time.Millisecond
 
 var middle = space.ArmMM{X: 110, Y: 70}
 
-func referenceBoard() *Board {
+func referencePlanner() planner {
 	c := configs.Default()
-	b := New(Options{Board: c.Board, Machine: c.Machine, Stylus: c.Stylus})
-	b.identity, b.origin = identity{dialect: stock}, space.XY{X: -220, Y: -140}
-	return b
+	return planner{Mechanics: firmware.NewMechanics(c.Machine, c.Stylus, firmware.Tuning{}), origin: kinematics.Joints{-220, -140}, feedsMotors: true}
 }
 
-func mustPlan(t rapid.TB, b *Board, s firmware.Stroke) script {
-	sc, err := b.plan(s)
+func mustPlan(t rapid.TB, p planner, s firmware.Stroke) script {
+	sc, err := p.plan(s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +37,7 @@ func TestWhatSamplesProveOfATap(t *testing.T) {
 			asked: time.UnixMilli(int64(askedMS)), heard: time.UnixMilli(int64(heardMS)),
 		}
 	}
-	tap := mustPlan(t, referenceBoard(), firmware.Stroke{At: middle})
+	tap := mustPlan(t, referencePlanner(), firmware.Stroke{At: middle})
 	for name, c := range map[string]struct {
 		samples []sample
 		intact  bool
@@ -66,7 +65,7 @@ func TestProofNeverExceedsTheTrueContact(t *testing.T) {
 			return time.Duration(rapid.IntRange(0, int(most/ms)).Draw(t, label)) * ms
 		}
 		presses := rapid.IntRange(1, 2).Draw(t, "presses")
-		sc := mustPlan(t, referenceBoard(), firmware.Stroke{At: middle, Presses: presses, Hold: draw("hold", 300*ms)})
+		sc := mustPlan(t, referencePlanner(), firmware.Stroke{At: middle, Presses: presses, Hold: draw("hold", 300*ms)})
 		var oks, downs []time.Duration
 		var clock time.Duration
 		for _, s := range sc.steps {

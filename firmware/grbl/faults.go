@@ -3,19 +3,22 @@ package grbl
 import (
 	"errors"
 	"fmt"
+
+	"github.com/robothand/robothand/firmware/serialport"
 )
 
 // No fault quotes a line of the protocol, since lines hold positions.
 
-const checkCable = "check the USB cable and the board's power, and keep the cable away from the motor and solenoid leads"
+const checkCable = serialport.CheckCable
 
 var (
 	errAlarm    = errors.New("its position is lost after an alarm")
 	errReset    = errors.New("it restarted, so its position is lost; " + checkCable)
 	errGarbled  = errors.New("a line to or from it was damaged; " + checkCable)
-	errSilent   = errors.New("it stopped answering; " + checkCable)
-	errUnplug   = errors.New("its serial port went away; " + checkCable)
+	errSilent   = serialport.ErrSilent
+	errUnplug   = serialport.ErrUnplugged
 	errMisplace = errors.New("it reports the head away from where it was sent; " + checkCable)
+	errLate     = errors.New("this computer stalled between the presses of a double tap, so the second was not made; lighten its load")
 	errOverrun  = errors.New("the stylus stayed down longer than it was told to; " + checkCable)
 )
 

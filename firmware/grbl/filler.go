@@ -15,14 +15,14 @@ const (
 	maxWrite = 4000
 )
 
-// withTimedQueries follows a script with one query for each sampled dwell,
+// withTimedQueries follows the first steps of a script with one query for each sampled dwell,
 // spaced by filler. The serial line then times the sensor's readings, so a host
 // that stalls in mid-tap still gets its proof.
-func (sc script) withTimedQueries(baud int) string {
+func (sc script) withTimedQueries(steps, baud int) string {
 	const bitsPerByte = 10
-	text := sc.text()
+	sent := text(sc.steps[:steps])
 	var elapsed time.Duration
-	for _, s := range sc.steps {
+	for _, s := range sc.steps[:steps] {
 		elapsed += s.takes
 		if !s.sampled {
 			continue
@@ -31,7 +31,7 @@ func (sc script) withTimedQueries(baud int) string {
 		if offset >= maxWrite {
 			break
 		}
-		text += strings.Repeat(fillerByte, max(0, offset-len(text))) + queryByte
+		sent += strings.Repeat(fillerByte, max(0, offset-len(sent))) + queryByte
 	}
-	return text
+	return sent
 }

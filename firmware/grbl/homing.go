@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware"
-	"github.com/robothand/robothand/space"
+	"github.com/robothand/robothand/kinematics"
 )
 
 const (
@@ -16,48 +17,86 @@ const (
 	homingPoll = 100 * time.Millisecond
 	// homingTries bounds how often a dead switch drives the head into its stop.
 	homingTries = 2
-	// modesLine undoes what a startup line may have set.
-	modesLine = "G21G90G94G80" + releaseLine
+	// modesLine undoes what a startup line may have set. Laser mode presses
+	// only under G1, which needs some feed.
+	modesLine = "G21G90G94G80F60" + releaseLine
 )
 
+func (b *Board) homes() bool { return b.options.Machine.Homing != configs.NoHoming }
+
 // home finds the switches, and takes the place where the board then stands as
-// the pull-off corner. That holds at either end, and wherever the firmware puts
-// its machine zero.
-func (b *Board) home(ctx context.Context, have settings) error {
+// the pull-off pose. That holds at either end, and wherever the firmware puts
+// its machine zero. With no switches, it carries on from the last position.
+func (b *Board) home(ctx context.Context) error {
+	pose, err := b.homePose()
+	if err != nil {
+		return err
+	}
 	if err := b.awaitLift(ctx); err != nil {
 		return err
 	}
-	if err := b.runHoming(ctx); err != nil {
+	if b.homes() {
+		err = b.runHoming(ctx)
+	} else {
+		// No position is trusted, so none is lost with the alarm.
+		_, err = b.link.command(ctx, unlockLine)
+	}
+	if err != nil {
 		return fmt.Errorf("homing: %w", err)
 	}
 	if _, err := b.link.command(ctx, modesLine); err != nil {
 		return err
 	}
+	return b.adopt(ctx, pose, b.homes())
+}
+
+func (b *Board) homePose() (kinematics.Joints, error) {
+	m := b.mechanics
+	if !b.homes() {
+		pose, _ := m.Inverse(m.Hover(b.Position())) // a hand may have left it in the margin
+		return pose, nil
+	}
+	var pose kinematics.Joints
+	for axis, j := range m.Joints {
+		pose[axis] = j.Most - j.PullOff
+		if int(b.settings[settingHomeEnds])>>axis&1 == 0 {
+			continue
+		}
+		if axis == len(pose)-1 || b.options.Machine.Kind == configs.Delta {
+			return pose, errors.New("it would home the stylus down into the glass; put that switch at the top, and correct $23")
+		}
+		pose[axis] = j.Least + j.PullOff
+	}
+	return pose, nil
+}
+
+// adopt takes the place where the board stands for a pose.
+func (b *Board) adopt(ctx context.Context, pose kinematics.Joints, placed bool) error {
 	s, err := b.link.query(ctx, answerTime)
 	if err != nil {
 		return err
 	}
-	least, corner := b.gantry.Bounds()
-	ends := int(have[settingHomeEnds])
-	if ends&1 != 0 {
-		corner.X = least.X
+	for axis := range pose {
+		b.origin[axis] = s.at[axis] - pose[axis]
 	}
-	if ends&2 != 0 {
-		corner.Y = least.Y
-	}
-	b.origin = space.XY{X: s.at.X - corner.X, Y: s.at.Y - corner.Y}
-	b.setPosition(corner)
-
 	// Every later position rests on that report, so a second one must agree.
 	if s, err = b.link.query(ctx, answerTime); err != nil {
 		return err
 	}
-	return b.standsAt(s, corner)
+	if err := b.standsAt(s, pose); err != nil {
+		return err
+	}
+	b.rest(pose, b.mechanics.Forward(pose).At)
+	b.setPlaced(placed)
+	return nil
 }
 
 // awaitLift keeps homing from dragging a stylus that was down until the reset.
 func (b *Board) awaitLift(ctx context.Context) error {
-	time.Sleep(b.options.Stylus.LiftMS.Duration())
+	if b.mechanics.PressesByZ() {
+		return nil // homing is what lifts it
+	}
+	time.Sleep(b.mechanics.Lift)
 	for until := time.Now().Add(stuckTime); ; {
 		late := time.Now().After(until)
 		s, err := b.link.query(ctx, answerTime)

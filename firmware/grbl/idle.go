@@ -43,9 +43,9 @@ func (b *Board) inspect() error {
 		s, err = b.link.awaitStatus(context.Background(), time.Now().Add(answerTime))
 	}
 	if err != nil {
-		return b.drop(err)
+		return b.drop(atRest{err})
 	}
-	return b.acceptRest(s, b.Position())
+	return b.acceptRest(s, b.pose, b.Position())
 }
 
 // confirm is the quickest proof that the board answers: an empty line earns an
@@ -55,7 +55,7 @@ func (b *Board) confirm() error {
 		return b.inspect()
 	}
 	if _, err := b.link.command(context.Background(), ""); err != nil {
-		return b.drop(err)
+		return b.drop(atRest{err})
 	}
 	return nil
 }

@@ -182,7 +182,8 @@ func (l *link) discard(ctx context.Context, until time.Time) {
 }
 
 // halt resets until a banner shows that the byte got through, or three times.
-func (l *link) halt() {
+// It is false when the port has gone.
+func (l *link) halt() bool {
 	for range 3 {
 		_, err := l.reset(context.Background())
 		if err == nil {
@@ -190,7 +191,8 @@ func (l *link) halt() {
 			_, _ = l.command(context.Background(), releaseLine)
 		}
 		if !errors.Is(err, errSilent) {
-			return
+			return err == nil
 		}
 	}
+	return true
 }

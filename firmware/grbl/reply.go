@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/robothand/robothand/space"
+	"github.com/robothand/robothand/kinematics"
 )
 
 type replyKind int
@@ -35,9 +35,11 @@ type status struct {
 	state string
 	// machine is true when at is in machine coordinates, not work coordinates.
 	machine bool
-	at      space.XY
+	at      kinematics.Joints
 	// touching is the probe input, which carries the contact sensor.
 	touching bool
+	// stop is the reset input, or grblHAL's emergency stop.
+	stop bool
 	// powered is true when the report gives the stylus output a speed.
 	powered bool
 	// overridden is true when a feed, rapid or spindle override is not 100 %.
@@ -47,7 +49,7 @@ type status struct {
 var (
 	codeLine     = regexp.MustCompile(`^(error|ALARM):(\d{1,3})$`)
 	textLine     = regexp.MustCompile(`^(\[.*\]|\$\w+=.*|>.*:(ok|error:\d+))$`)
-	statusLine   = regexp.MustCompile(`^<([A-Z][a-z]+)(?::\d+)?\|([MW])Pos:(-?\d{1,5}\.\d{3,5}),(-?\d{1,5}\.\d{3,5})(?:,-?\d+\.\d+)*((?:\|[^|<>]+)*)>$`)
+	statusLine   = regexp.MustCompile(`^<([A-Z][a-z]+)(?::\d+)?\|([MW])Pos:(-?\d{1,5}\.\d{3,5}),(-?\d{1,5}\.\d{3,5})(?:,(-?\d{1,5}\.\d{3,5}))?(?:,-?\d+\.\d+)*((?:\|[^|<>]+)*)>$`)
 	bannerPrefix = regexp.MustCompile(`Grbl(HAL)? \d`)
 )
 
@@ -71,11 +73,11 @@ func parseReply(line string) reply {
 }
 
 func parseStatus(match []string) status {
-	s := status{state: match[1], machine: match[2] == "M", at: space.XY{X: decimal(match[3]), Y: decimal(match[4])}}
-	for field := range strings.SplitSeq(match[5], "|") {
+	s := status{state: match[1], machine: match[2] == "M", at: kinematics.Joints{decimal(match[3]), decimal(match[4]), decimal(match[5])}}
+	for field := range strings.SplitSeq(match[6], "|") {
 		switch name, value, _ := strings.Cut(field, ":"); name {
 		case "Pn":
-			s.touching = strings.Contains(value, "P")
+			s.touching, s.stop = strings.Contains(value, "P"), strings.ContainsAny(value, "RE")
 		case "FS":
 			speeds := strings.Split(value, ",")
 			s.powered = len(speeds) > 1 && speeds[1] != "0"

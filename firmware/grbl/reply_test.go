@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/robothand/robothand/space"
+	"github.com/robothand/robothand/kinematics"
 )
 
 var replies = map[string]reply{
@@ -28,10 +28,10 @@ var replies = map[string]reply{
 	"<Idle|MPos:-1.000,-1.000,0.000|FS:0,0|Pn:P":     {},
 
 	"<Idle|MPos:-1.000,2.500,0.000|FS:0,0|Pn:XZ|Ov:100,100,100>": {
-		kind: replyStatus, status: status{state: "Idle", machine: true, at: space.XY{X: -1, Y: 2.5}},
+		kind: replyStatus, status: status{state: "Idle", machine: true, at: kinematics.Joints{-1, 2.5}},
 	},
 	"<Hold:1|WPos:0.0394,-0.0394|Bf:15,128|FS:500,1000,998|Pn:PX|Ov:100,50,100|A:S>": {
-		kind: replyStatus, status: status{state: "Hold", at: space.XY{X: 0.0394, Y: -0.0394}, touching: true, powered: true, overridden: true},
+		kind: replyStatus, status: status{state: "Hold", at: kinematics.Joints{0.0394, -0.0394}, touching: true, powered: true, overridden: true},
 	},
 }
 
@@ -56,7 +56,7 @@ func FuzzParseReply(f *testing.F) {
 			t.Error("a status came from another kind of line")
 		case r.status.touching && !strings.Contains(line, "|Pn:"):
 			t.Error("a contact came from no pin field")
-		case !(math.Abs(r.status.at.X) <= 1e5 && math.Abs(r.status.at.Y) <= 1e5):
+		case !(math.Abs(r.status.at[0]) <= 1e5 && math.Abs(r.status.at[1]) <= 1e5):
 			t.Errorf("the position is %v", r.status.at)
 		}
 	})

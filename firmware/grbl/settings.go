@@ -12,10 +12,11 @@ import (
 	"strings"
 
 	"github.com/robothand/robothand/configs"
+	"github.com/robothand/robothand/kinematics"
 )
 
 // The numbers of the settings that the driver relies on. Those of an axis are
-// for X; Y is the next.
+// for X; Y and Z are the next two.
 const (
 	settingIdleDelay  = 1
 	settingReport     = 10
@@ -55,26 +56,32 @@ func (s setting) String() string {
 
 // required lists what the config needs, in an order that the board accepts:
 // soft limits can only follow homing.
-func (o Options) required(d dialect, have settings) []setting {
-	m := o.Machine
-	report := reportMachinePosition
-	if d == grblHAL && o.Stylus.Sensor {
+func (b *Board) required(have settings) []setting {
+	d, joints := b.identity.dialect, b.mechanics.Joints
+	report, laser := reportMachinePosition, 0.0
+	if d == grblHAL {
 		report |= reportPins
 	}
-	want := []setting{
-		{settingIdleDelay, 255},
-		{settingReport, float64(int(have[settingReport]) | report)},
-		{settingInches, 0},
-		{settingHoming, float64(int(have[settingHoming]) | 1)},
-		{settingSoftLimits, 1},
-		{settingPullOff, m.MarginMM},
-		{settingMaxPower, configs.FullPower},
-		{settingMinPower, 0},
-		{settingLaser, 0},
-		{settingSteps, m.StepsPerMM}, {settingSteps + 1, m.StepsPerMM},
-		{settingSpeed, m.SpeedMMS * 60}, {settingSpeed + 1, m.SpeedMMS * 60},
-		{settingAccel, m.AccelMMS2}, {settingAccel + 1, m.AccelMMS2},
-		{settingTravel, m.TravelMM.X}, {settingTravel + 1, m.TravelMM.Y},
+	if b.options.Board.LaserMode {
+		laser = 1
+	}
+	want := []setting{{settingIdleDelay, 255}, {settingReport, float64(int(have[settingReport]) | report)}, {settingInches, 0}}
+	each := func(number int, value func(kinematics.Joint) float64) {
+		for axis, j := range joints {
+			want = append(want, setting{number + axis, value(j)})
+		}
+	}
+	if b.homes() {
+		want = append(want, setting{settingHoming, float64(int(have[settingHoming]) | 1)}, setting{settingSoftLimits, 1}, setting{settingPullOff, joints[0].PullOff})
+	} else {
+		want = append(want, setting{settingSoftLimits, 0}, setting{settingHoming, 0})
+	}
+	want = append(want, setting{settingMaxPower, configs.FullPower}, setting{settingMinPower, 0}, setting{settingLaser, laser})
+	each(settingSteps, func(j kinematics.Joint) float64 { return j.StepsPerUnit })
+	each(settingSpeed, func(j kinematics.Joint) float64 { return j.Speed * 60 })
+	each(settingAccel, func(j kinematics.Joint) float64 { return j.Accel })
+	if b.homes() {
+		each(settingTravel, func(j kinematics.Joint) float64 { return j.Most - j.Least })
 	}
 	if _, listed := have[settingAutoReport]; listed && d == grblHAL {
 		want = append(want, setting{settingAutoReport, 0})
@@ -100,7 +107,7 @@ func (b *Board) checkSettings(ctx context.Context) (settings, error) {
 		return nil, err
 	}
 	d := b.identity.dialect
-	wrong := have.lacking(b.options.required(d, have), d)
+	wrong := have.lacking(b.required(have), d)
 	switch {
 	case len(wrong) == 0:
 		return have, nil

@@ -20,45 +20,72 @@ const (
 func (b *Board) Stroke(ctx context.Context, s firmware.Stroke) (firmware.Report, error) {
 	b.turn.Lock()
 	defer b.turn.Unlock()
-	sc, err := b.plan(s)
+	sc, err := b.planner().plan(s)
+	switch {
+	case err != nil:
+		return firmware.Report{}, err
+	case expired(s.Deadline):
+		return firmware.Report{}, firmware.ErrExpired
+	case b.link != nil && !b.Placed():
+		return firmware.Report{}, firmware.ErrUnplaced
+	}
+	arrived, err := b.travel(ctx, s.At, s.Permit)
 	if err != nil {
 		return firmware.Report{}, err
 	}
-	if expired(s.Deadline) {
-		return firmware.Report{}, firmware.ErrExpired
-	}
-	if err := b.travel(ctx, s.At, s.Permit); err != nil {
-		return firmware.Report{}, err
-	}
-	text := sc.text()
-	if b.identity.skipsFiller && b.options.Stylus.Sensor {
-		text = sc.withTimedQueries(b.options.Board.Baud)
+	if s.OnArrival != nil {
+		s.OnArrival(arrived)
 	}
 	if expired(s.Deadline) {
 		return firmware.Report{}, firmware.ErrExpired
 	}
-	return b.perform(unless(ctx, sc.takes() <= briefStroke), sc, text)
+	report, err := b.perform(unless(ctx, sc.takes() <= briefStroke), sc)
+	report.Arrived = arrived
+	return report, err
+}
+
+// Strokes makes one after the other.
+func (b *Board) Strokes(ctx context.Context, strokes []firmware.Stroke) (reports []firmware.Report, err error) {
+	for _, s := range strokes {
+		report, err := b.Stroke(ctx, s)
+		if reports = append(reports, report); err != nil {
+			return reports, err
+		}
+	}
+	return reports, nil
+}
+
+// Recall proves nothing, as GRBL keeps no record of a stroke.
+func (b *Board) Recall(context.Context, uint64) (firmware.Report, bool, error) {
+	return firmware.Report{}, false, nil
+}
+
+func (b *Board) planner() planner {
+	return planner{Mechanics: b.mechanics, origin: b.origin, laser: b.options.Board.LaserMode, feedsMotors: b.identity.dialect == stock}
 }
 
 func expired(deadline time.Time) bool {
 	return !deadline.IsZero() && time.Until(deadline) < sendTime
 }
 
-func (b *Board) perform(ctx context.Context, sc script, text string) (firmware.Report, error) {
-	w := newWatch(b, sc, text)
-	sent, err := b.link.send(text)
+func (b *Board) perform(ctx context.Context, sc script) (firmware.Report, error) {
+	w := &watch{board: b, script: sc, stream: stream{steps: sc.steps}}
+	sent, err := w.start()
 	if !sent {
 		return firmware.Report{}, b.drop(err)
 	}
 	if err == nil {
 		err = w.follow(ctx)
 	}
-	report := firmware.Report{Sent: true, Finished: err == nil, Down: w.started, Duration: sc.contact}
+	report := firmware.Report{Sent: true, Finished: err == nil, Down: w.started, Duration: sc.contact + sc.lingers}
+	if sc.from != sc.to {
+		report.Duration += w.late
+	}
 	report.Contacts = contacts(sc, w.samples, report.Finished)
 	if err != nil {
 		err = b.drop(err)
 	} else {
-		b.setPosition(sc.to)
+		b.rest(sc.end, sc.to)
 	}
 	report.Up = time.Now()
 	return report, err

@@ -30,21 +30,46 @@ type watch struct {
 	board   *Board
 	script  script
 	started time.Time
-	// acked counts the script's oks, and ackedAt is the time of the last.
-	acked   int
+	stream
 	ackedAt time.Time
+	// sentAt is when each step was written, and late the most that any was after it was due.
+	sentAt []time.Time
+	late   time.Duration
 	// queries holds the send times of unanswered queries, oldest first. When
 	// the board merges two, later answers get too early a time, which is safe.
 	queries []time.Time
 	samples []sample
 }
 
-func newWatch(b *Board, sc script, text string) *watch {
-	now := time.Now()
-	return &watch{
-		board: b, script: sc, started: now, ackedAt: now,
-		queries: slices.Repeat([]time.Time{now}, strings.Count(text, queryByte)),
+// start writes as much of the script as the board holds, and reports whether any of it left.
+func (w *watch) start() (left bool, err error) {
+	b, lines := w.board, w.next()
+	if b.identity.skipsFiller && b.options.Stylus.Sensor {
+		lines = w.script.withTimedQueries(w.sent, b.options.Board.Baud)
 	}
+	w.started = time.Now()
+	w.ackedAt, w.sentAt = w.started, slices.Repeat([]time.Time{w.started}, w.sent)
+	w.queries = slices.Repeat([]time.Time{w.started}, strings.Count(lines, queryByte))
+	return b.link.send(lines)
+}
+
+// refill writes what the board has made room for.
+func (w *watch) refill() error {
+	lines, now := w.next(), time.Now()
+	for _, s := range w.steps[len(w.sentAt):w.sent] {
+		if s.due > 0 {
+			w.late = max(w.late, now.Sub(w.started)-s.due)
+		}
+		if s.presses && w.late > w.script.spareGap {
+			return errLate
+		}
+		w.sentAt = append(w.sentAt, now)
+	}
+	if lines == "" {
+		return nil
+	}
+	_, err := w.board.link.send(lines)
+	return err
 }
 
 // follow returns nil when the whole script ran and the head rests at its end,
@@ -78,10 +103,11 @@ func (w *watch) follow(ctx context.Context) error {
 
 func (w *watch) take(h heard) (done bool, err error) {
 	switch {
-	case h.kind == replyOK && w.acked == len(w.script.steps):
+	case h.kind == replyOK && w.acked == w.sent:
 		return false, errGarbled
 	case h.kind == replyOK:
 		w.acked, w.ackedAt = w.acked+1, h.at
+		return false, w.refill()
 	case h.kind == replyStatus:
 		return w.judge(h)
 	}
@@ -96,12 +122,14 @@ func (w *watch) judge(h heard) (done bool, err error) {
 		asked, w.queries = w.queries[0], w.queries[1:]
 	}
 	w.samples = append(w.samples, sample{closed: b.touching(s), acked: w.acked, asked: asked, heard: h.at})
-	if offPath(b.toArm(s.at), w.script.from, w.script.to) > strayMM {
+	tip := b.mechanics.Forward(b.poseAt(s))
+	if onPath := offPath(tip.At, w.script.from, w.script.to) <= strayMM && tip.HeightMM >= b.mechanics.Pressed(tip.At).HeightMM-strayMM; !onPath {
 		return false, errMisplace
 	}
 	since := asked.Sub(w.ackedAt)
 	if w.acked < len(w.script.steps) {
-		if takes := w.script.steps[w.acked].takes; since > takes+takes/8+overrunTime {
+		next := w.steps[w.acked]
+		if takes := next.takes + next.slack; min(since, asked.Sub(w.sentAt[w.acked])) > takes+takes/8+overrunTime {
 			return false, errOverrun
 		}
 		return false, nil
@@ -111,10 +139,10 @@ func (w *watch) judge(h heard) (done bool, err error) {
 	if w.ackedAt.Sub(w.started) < w.script.provenBetween(0, w.acked) {
 		return false, errGarbled
 	}
-	if err := b.standsAt(s, w.script.to); err != nil {
+	if err := b.standsAt(s, w.script.end); err != nil {
 		return false, err
 	}
-	lift := b.options.Stylus.LiftMS.Duration()
+	lift := b.mechanics.Lift
 	if b.touching(s) && since > lift+stuckTime {
 		return false, firmware.ErrSensorBroken
 	}

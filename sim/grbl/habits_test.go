@@ -56,7 +56,7 @@ func TestOnlyAResetLiftsAForgottenStylus(t *testing.T) {
 	b := homedStock(t)
 	b.do("M3 S1000")
 	b.Send("!")
-	b.Wait(60_000 * ms)
+	b.Wait(30_000 * ms)
 	b.wantStatus("<Hold:0|MPos:-1.000,-1.000,-1.000|FS:0,1000|Pn:P")
 	b.Send("\x18")
 	b.want(b.listen(16*ms), "", banner)
