@@ -1,13 +1,21 @@
 package controller
 
 import (
+	"cmp"
+
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/controller/journal"
+	"github.com/robothand/robothand/firmware"
 )
 
 // admit answers a command that must not run, or else takes it in hand.
 func (c *Controller) admit(cmd action.Command) (outcome action.Outcome, answered bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if cmd.Deadline.BootID == "" {
+		// It can't have run under any boot, so it is simply malformed.
+		cmd.Deadline.BootID, cmd.Deadline.Ms = c.Journal.Now().BootID, c.Journal.Now().Ms
+	}
 	if outcome, known := c.recall(cmd.ID, cmd.Deadline); known {
 		return outcome, true
 	}
@@ -19,7 +27,7 @@ func (c *Controller) admit(cmd action.Command) (outcome action.Outcome, answered
 }
 
 func (c *Controller) objection(cmd action.Command) *action.Error {
-	if err := c.Model.Screen.Check(cmd.Action); err != nil {
+	if err := c.screen.Check(cmd.Action); err != nil {
 		return err
 	}
 	switch now := c.Journal.Now(); {
@@ -28,7 +36,7 @@ func (c *Controller) objection(cmd action.Command) *action.Error {
 	case cmd.Deadline.BootID != now.BootID:
 		return action.Errorf(action.CommandExpired, "The command was meant for an earlier boot of the rig.")
 	case cmd.Deadline.Ms <= now.Ms:
-		return action.Errorf(action.CommandExpired, "The command arrived after its deadline.")
+		return action.Errorf(action.CommandExpired, "The command has no deadline, or arrived after it.")
 	case cmd.Seq <= c.lastSeq:
 		return action.Errorf(action.CommandExpired, "The command's seq is not above %d, which the rig has already taken.", c.lastSeq)
 	case c.running != "":
@@ -61,17 +69,27 @@ func (c *Controller) refuse(id string, deadline action.Clock, why *action.Error)
 }
 
 // begin is synced before the stylus descends, so a crash reads as unknown, never as not begun.
-func (c *Controller) begin(cmd action.Command) error {
+func (c *Controller) begin(cmd action.Command, stroke firmware.Stroke) error {
+	noted := &journal.Stroke{ID: stroke.ID, Presses: stroke.Presses, HoldMs: int(stroke.Hold.Milliseconds())}
+	if !cmd.Action.Sensitive {
+		noted.Rest = cmp.Or(stroke.To, &stroke.At)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.Journal.Begin(cmd.ID, cmd.Deadline)
+	return c.Journal.Begin(cmd.ID, cmd.Deadline, noted)
 }
 
-func (c *Controller) conclude(cmd action.Command, outcome action.Outcome) {
+// conclude stores the outcome. cutOff says that the board's report was lost, and can be asked for later.
+func (c *Controller) conclude(cmd action.Command, outcome action.Outcome, cutOff bool) action.Outcome {
+	outcome.CommandID = cmd.ID
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.Journal.End(outcome, cmd.Deadline)
+	if outcome.Status == action.Unknown && !cutOff {
+		c.Journal.Settle(cmd.ID, nil)
+	}
 	c.running = ""
+	return outcome
 }
 
 // Inquire says what became of a command. One that never began is written off, and never will.

@@ -35,31 +35,37 @@ type arm struct {
 	rested, lifted time.Time
 }
 
-func newArm(o Options, eye *vision.Eye) *arm {
-	a := &arm{board: o.Board, machine: o.Machine, model: o.Model, eye: eye, parking: []space.ArmMM{o.Model.Arm.Clear}}
-	w, h := float64(o.Model.Screen.Width), float64(o.Model.Screen.Height)
+// learn works out where to park by a new map. inView keeps the head where the
+// camera sees it, for a machine that has no other way to find it.
+func (a *arm) learn(m *model.Model, eye *vision.Eye, inView bool) {
+	a.model, a.eye, a.glass, a.parking = m, eye, nil, nil
 	edge := func(x float64) []space.ArmMM {
-		return path(o.Model.ScreenToArm(space.ScreenPx{X: x}), o.Model.ScreenToArm(space.ScreenPx{X: x, Y: h}))
+		return path(m.ScreenToArm(space.ScreenPx{X: x}), m.ScreenToArm(space.ScreenPx{X: x, Y: float64(m.Screen.Height)}))
 	}
-	left, right := edge(0), edge(w)
+	left, right := edge(0), edge(float64(m.Screen.Width))
 	for i := range left {
 		a.glass = append(a.glass, path(left[i], right[min(i, len(right)-1)])...)
 	}
-	least, most := o.Machine.Bounds()
+	least, most := a.machine.Bounds()
 	for x := least.X; x <= most.X; x += stepMM {
 		for y := least.Y; y <= most.Y; y += stepMM {
-			if p := (space.ArmMM{X: x, Y: y}); o.Machine.Reaches(p) && a.clearAt(p) {
+			if p := (space.ArmMM{X: x, Y: y}); a.machine.Reaches(p) && a.clearAt(p) {
 				a.parking = append(a.parking, p)
 			}
 		}
 	}
-	return a
+	if inView && m.Marker != nil {
+		if seen := slices.DeleteFunc(slices.Clone(a.parking), func(p space.ArmMM) bool { return !m.SeesMarker(p) }); len(seen) > 0 {
+			a.parking = seen
+		}
+	}
+	// The silhouette errs on the safe side, and may rule out even the place from which the screen was seen whole.
+	if len(a.parking) == 0 {
+		a.parking = []space.ArmMM{m.Arm.Clear}
+	}
 }
 
 func (a *arm) clearAt(tip space.ArmMM) bool {
-	if space.Distance(tip, a.model.Arm.Clear) < 0.1 {
-		return true
-	}
 	return !slices.ContainsFunc(a.glass, func(place space.ArmMM) bool { return a.model.Arm.Hides.Covers(tip, place) })
 }
 
@@ -73,9 +79,9 @@ func path(from, to space.ArmMM) []space.ArmMM {
 	return places
 }
 
-func (a *arm) prepare(ctx context.Context) error {
+func (a *arm) moveTo(ctx context.Context, to space.ArmMM) error {
 	defer a.noteRest()
-	return a.board.Prepare(ctx)
+	return a.board.MoveTo(ctx, to)
 }
 
 func (a *arm) stroke(ctx context.Context, s firmware.Stroke) (firmware.Report, error) {
@@ -89,22 +95,15 @@ func (a *arm) stroke(ctx context.Context, s firmware.Stroke) (firmware.Report, e
 
 func (a *arm) noteRest() { a.rested = time.Now() }
 
-// clearView parks by the quickest way out. It gives the moment from which
-// pictures show neither the arm nor the screen from before the last stroke.
-func (a *arm) clearView(ctx context.Context) (since time.Time, err error) {
-	if err := a.board.Check(); err != nil {
-		return since, err // the head could be anywhere
-	}
+// park leaves the picture by the quickest way out. It gives the moment from
+// which pictures show neither the arm nor the screen from before the last stroke.
+func (a *arm) park(ctx context.Context) (since time.Time, err error) {
 	if here := a.board.Position(); !a.clearAt(here) {
-		err = a.board.MoveTo(ctx, slices.MinFunc(a.parking, func(p, q space.ArmMM) int {
+		err = a.moveTo(ctx, slices.MinFunc(a.parking, func(p, q space.ArmMM) int {
 			return cmp.Compare(a.machine.MoveTime(here, p), a.machine.MoveTime(here, q))
 		}))
-		a.noteRest()
 	}
-	if reacting := a.lifted.Add(firstReaction); reacting.After(a.rested) {
-		return reacting, err
-	}
-	return a.rested, err
+	return latest(a.rested, a.lifted.Add(firstReaction)), err
 }
 
 // swept is all that the arm hides at some point of a straight move.

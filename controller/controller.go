@@ -1,6 +1,6 @@
 // Package controller turns one command into a stroke and a true outcome. It
-// owns the rig's state and applies the outcome rule. It knows nothing of MQTT,
-// and leaves idempotency keys to the ledger.
+// owns the rig's state, keeps its map true, and applies the outcome rule. It
+// knows nothing of MQTT, and leaves idempotency keys to the ledger.
 package controller
 
 import (
@@ -17,6 +17,7 @@ import (
 	"github.com/robothand/robothand/firmware"
 	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/vision"
+	"github.com/robothand/robothand/vision/read"
 )
 
 // Options are a rig's parts. The caller closes them, after the controller.
@@ -24,91 +25,122 @@ type Options struct {
 	Board   firmware.Board
 	Machine kinematics.Machine
 	Camera  vision.Shots
-	Model   *model.Model
+	Reader  *read.Reader
 	Journal *journal.Journal
 	Log     *slog.Logger
 
-	// Sensor says that the stylus has a contact sensor, and Hold is a tap's time in contact.
-	Sensor bool
-	Hold   time.Duration
-	// Reaction is how long after a lift the screen may take to answer.
-	Reaction    time.Duration
-	StatusBarMM float64
+	Calibration *model.Model
+	// Save stores a calibration that the rig has mended.
+	Save func(*model.Model) error
+	// StopFile exists while an emergency stop is in force, so that a restart does not end it.
+	StopFile string
+	// StopHeld, when set, reports whether a stop button that is not the board's is still down.
+	StopHeld func() bool
+
+	// Switches says that the machine homes itself, and Sensor that the stylus has a contact sensor.
+	Switches, Sensor bool
+	// Hold is a tap's time in contact, and Reaction how long after a lift the screen may take to answer.
+	Hold, Reaction time.Duration
+	StatusBarMM    float64
 }
 
 // Controller runs one rig. Its methods are safe for concurrent use.
 type Controller struct {
 	Options
-	stop    context.CancelFunc
-	stopped chan struct{}
+	quit   context.CancelFunc
+	closed chan struct{}
 
-	// turn holds a token while someone has the arm. The eye goes with it.
+	// turn holds a token while someone has the arm, and with it the fields below.
 	turn chan struct{}
-	arm  *arm
-	eye  *vision.Eye
+	sight
+	early *earlyStroke
 
 	mu      sync.Mutex // guards the journal and what follows
-	running string     // the id of the command in hand
+	screen  action.Screen
+	running string // the id of the command in hand
 	lastSeq uint64
 	// journalFault is why no command can be recorded, or nil.
 	journalFault error
+	latch
 }
 
 // New readies the board, which may home it, and keeps it ready until Close.
 func New(ctx context.Context, o Options) (*Controller, error) {
-	if least, most := o.Machine.Bounds(); least != o.Model.Arm.Least || most != o.Model.Arm.Most {
-		return nil, errors.New("the machine's travel or margin has changed since it was calibrated; change it back, or run `robothand calibrate`")
+	if least, most := o.Machine.Bounds(); least != o.Calibration.Arm.Least || most != o.Calibration.Arm.Most {
+		return nil, errors.New("the machine's size has changed since it was calibrated; change it back, or run `robothand calibrate`")
 	}
-	c := &Controller{Options: o, turn: make(chan struct{}, 1), stopped: make(chan struct{})}
-	c.eye = vision.NewEye(o.Camera, o.Model, o.StatusBarMM*o.Model.PxPerMM())
-	c.arm = newArm(o, c.eye)
-	err := c.eye.Check()
-	if err == nil {
-		err = c.arm.prepare(ctx)
+	c := &Controller{Options: o, turn: make(chan struct{}, 1), closed: make(chan struct{})}
+	c.arm = &arm{board: o.Board, machine: o.Machine}
+	c.adopt(o.Calibration, 0)
+	err := errors.Join(c.eye.Check(), c.loadStop())
+	if err == nil && c.stopError() == nil {
+		err = c.prepare(ctx)
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, firmware.ErrStopped) {
 		c.eye.Close()
 		return nil, err
 	}
-	running, stop := context.WithCancel(context.Background())
-	c.stop = stop
+	running, quit := context.WithCancel(context.Background())
+	c.quit = quit
 	go c.keepReady(running)
 	return c, nil
 }
 
 // Close waits for whoever has the arm, and keeps it.
 func (c *Controller) Close() {
-	c.stop()
-	<-c.stopped
+	c.quit()
+	<-c.closed
 	c.turn <- struct{}{}
+	c.abandonEarly()
 	c.eye.Close()
 }
 
-// takeTurn waits for the arm, and gives the function that hands it back.
-func (c *Controller) takeTurn(ctx context.Context) (release func(), err error) {
+// withArm waits for the arm, and does the work. An emergency stop cancels the work's context.
+func (c *Controller) withArm(ctx context.Context, work func(context.Context) error) error {
 	select {
 	case c.turn <- struct{}{}:
-		return func() { <-c.turn }, nil
+		defer func() { <-c.turn }()
 	case <-ctx.Done():
-		return nil, fmt.Errorf("waiting for the arm: %w", ctx.Err())
+		return fmt.Errorf("waiting for the arm: %w", ctx.Err())
 	}
+	ctx, cancel := c.stoppable(ctx)
+	defer cancel()
+	err := ctx.Err()
+	if err == nil {
+		err = work(ctx)
+	}
+	if stop := c.stopError(); stop != nil && err != nil {
+		return stop
+	}
+	return err
 }
 
 // Status says whether the rig takes commands, and what it can do.
 func (c *Controller) Status() action.RigStatus {
-	fault := c.fault()
+	fault, abilities := c.fault(), c.Board.Abilities()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	status := action.RigStatus{
 		State: action.Ready, Clock: c.Journal.Now(), LastSeq: c.lastSeq,
 		Capabilities: action.Capabilities{
-			Screen:                 c.Model.Screen,
-			Actions:                []action.Type{action.Tap, action.DoubleTap, action.LongPress, action.Swipe},
+			Screen:                 c.screen,
+			Actions:                []action.Type{action.Tap, action.LongPress, action.Swipe},
 			ContactSensor:          c.Sensor,
+			SeesHead:               c.Calibration.Marker != nil,
 			FramesAreReferenceable: true,
+			Limits: action.Limits{
+				Fling: abilities.Fling, LongestHoldMs: int(abilities.LongestHold.Milliseconds()),
+				FastestSwipePxS: int(abilities.FastestSwipeMMS * c.Calibration.PxPerMM()),
+			},
 		},
 	}
-	if fault != nil {
+	if abilities.DoubleTap {
+		status.Capabilities.Actions = append(status.Capabilities.Actions, action.DoubleTap)
+	}
+	switch {
+	case c.stop.ID != "":
+		status.State, status.Reason, status.StopID = action.Stopped, c.stop.Why, c.stop.ID
+	case fault != nil:
 		status.State, status.Reason = action.NotReady, fault.Error()
 	}
 	return status
@@ -116,42 +148,42 @@ func (c *Controller) Status() action.RigStatus {
 
 // Perform runs a command at most once, and gives its outcome.
 func (c *Controller) Perform(ctx context.Context, cmd action.Command) action.Outcome {
-	if outcome, answered := c.admit(cmd); answered {
+	outcome, answered := c.admit(cmd)
+	if answered {
 		return outcome
 	}
-	outcome := c.run(ctx, cmd)
-	outcome.CommandID = cmd.ID
-	c.conclude(cmd, outcome)
+	err := c.withArm(ctx, func(ctx context.Context) error {
+		made := c.attempt(ctx, cmd)
+		if !made.report.Sent {
+			return made.err
+		}
+		// Concluded with the arm in hand, so that nothing homes it before the board is asked about a lost report.
+		outcome = c.conclude(cmd, c.judge(ctx, cmd, made), !made.report.Finished)
+		return nil
+	})
+	if err != nil {
+		outcome = c.conclude(cmd, action.Outcome{Status: action.Failed, Error: refusal(err)}, false)
+	}
 	c.Log.Info("command ended", "id", cmd.ID, "status", outcome.Status, "error", outcome.Error)
 	return outcome
 }
 
-// Observe clears the arm from the picture, and gives the settled screen.
+// Observe clears the arm from the picture, and gives the settled, upright screen.
 func (c *Controller) Observe(ctx context.Context, request action.ObserveRequest) (action.Observation, *action.Error) {
-	seen, err := c.observe(ctx, request)
+	var seen action.Observation
+	err := c.withArm(ctx, func(ctx context.Context) error {
+		id, view, err := c.look(ctx)
+		if err != nil {
+			return err
+		}
+		seen = action.Observation{FrameID: id, TakenAt: view.Exposed.UTC().Truncate(time.Millisecond), Screen: c.model.Screen}
+		if request.Screenshot {
+			seen.Screenshot, err = c.eye.Screenshot(view, request.Width)
+		}
+		return err
+	})
 	if err != nil {
 		return action.Observation{}, refusal(err)
 	}
 	return seen, nil
-}
-
-func (c *Controller) observe(ctx context.Context, request action.ObserveRequest) (seen action.Observation, err error) {
-	release, err := c.takeTurn(ctx)
-	if err != nil {
-		return seen, err
-	}
-	defer release()
-	since, err := c.arm.clearView(ctx)
-	if err != nil {
-		return seen, err
-	}
-	id, view, err := c.eye.Issue(ctx, since)
-	if err != nil {
-		return seen, err
-	}
-	seen = action.Observation{FrameID: id, TakenAt: view.Exposed.UTC().Truncate(time.Millisecond), Screen: c.Model.Screen}
-	if request.Screenshot {
-		seen.Screenshot, err = c.eye.Screenshot(view, request.Width)
-	}
-	return seen, err
 }

@@ -19,12 +19,13 @@ const (
 func (c *Controller) fault() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	// The eye is replaced only under this lock.
 	return cmp.Or(c.journalFault, c.Board.Check(), c.eye.Check())
 }
 
 // keepReady mends the journal, and reconnects and homes the board, until ctx ends.
 func (c *Controller) keepReady(ctx context.Context) {
-	defer close(c.stopped)
+	defer close(c.closed)
 	reported := ""
 	for pause := checkEvery; ; {
 		select {
@@ -53,13 +54,26 @@ func (c *Controller) keepReady(ctx context.Context) {
 }
 
 func (c *Controller) mendBoard(ctx context.Context) error {
-	if !errors.Is(c.Board.Check(), firmware.ErrNotReady) {
-		return nil
+	c.mu.Lock()
+	fault, stopped, cleared := c.Board.Check(), c.stop.ID != "", c.cleared
+	c.cleared = false
+	c.mu.Unlock()
+	switch pressed := errors.Is(fault, firmware.ErrStopped); {
+	case stopped:
+	case pressed && !cleared:
+		c.Stop("The board's stop input was pressed.")
+	case pressed || errors.Is(fault, firmware.ErrNotReady):
+		return c.withArm(ctx, c.prepare)
 	}
-	release, err := c.takeTurn(ctx)
-	if err != nil {
+	return nil
+}
+
+// prepare asks the board about lost outcomes, and only then lets it home, which moves the head away.
+func (c *Controller) prepare(ctx context.Context) error {
+	c.abandonEarly()
+	if err := c.resolveDoubts(ctx); err != nil {
 		return err
 	}
-	defer release()
-	return c.arm.prepare(ctx)
+	defer c.arm.noteRest()
+	return c.Board.Prepare(ctx)
 }

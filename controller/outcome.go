@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -36,11 +37,19 @@ func refusal(err error) *action.Error {
 	return action.Errorf(code, "The rig reports: %v.", err)
 }
 
-func failed(err error) action.Outcome {
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = firmware.ErrExpired
+// judge applies the outcome rule to a stroke whose stylus was sent down.
+func (c *Controller) judge(ctx context.Context, cmd action.Command, made attempt) action.Outcome {
+	switch {
+	case !made.report.Finished:
+		return markPartial(unknown("The stylus was sent down, and then: %v.", cmp.Or(c.stopError(), made.err)), made.stroke, made.report)
+	case !c.Sensor:
+		return c.provePlace(ctx, c.judgeByCamera(ctx, cmd.Action, made), made.stroke, made.report)
 	}
-	return action.Outcome{Status: action.Failed, Error: refusal(err)}
+	outcome := judgeBySensor(made.stroke, made.report)
+	if outcome.Status == action.Committed && cmd.Next != nil {
+		c.setOffEarly(*cmd.Next, made.report)
+	}
+	return c.provePlace(ctx, outcome, made.stroke, made.report)
 }
 
 func unknown(format string, args ...any) action.Outcome {
@@ -54,10 +63,6 @@ func committed(stroke firmware.Stroke, report firmware.Report, evidence action.E
 		outcome.DurationMs = int(report.Duration.Milliseconds())
 	}
 	return outcome
-}
-
-func unfinished(stroke firmware.Stroke, report firmware.Report, err error) action.Outcome {
-	return markPartial(unknown("The stylus was sent down, and then: %v.", err), stroke, report)
 }
 
 // markPartial says so when the phone felt the first of several presses.
@@ -85,13 +90,15 @@ func judgeBySensor(stroke firmware.Stroke, report firmware.Report) action.Outcom
 }
 
 // judgeByCamera commits when the screen is seen to react.
-func (c *Controller) judgeByCamera(ctx context.Context, a action.Action, stroke firmware.Stroke, report firmware.Report, touch vision.Touch) action.Outcome {
+func (c *Controller) judgeByCamera(ctx context.Context, a action.Action, made attempt) action.Outcome {
+	stroke, report := made.stroke, made.report
+	touch := vision.Touch{Before: made.before, Approach: c.arm.swept(made.from, stroke.At)}
 	points := targets(a)
 	for step := range 11 {
 		touch.Path = append(touch.Path, space.Between(points[0], points[len(points)-1], float64(step)/10))
 	}
 	lifted := c.Board.Position()
-	_, err := c.arm.clearView(ctx)
+	_, err := c.arm.park(ctx)
 	reacted := false
 	if err == nil {
 		touch.Down, touch.Until = report.Down, report.Up.Add(c.Reaction)
@@ -102,6 +109,8 @@ func (c *Controller) judgeByCamera(ctx context.Context, a action.Action, stroke 
 		return unknown("The stylus went down, but the screen could not be watched: %v.", err)
 	}
 	if !reacted {
+		// Lost steps would look the same, and must not send the next tap astray too.
+		c.astray = c.model.Marker != nil && c.witness(ctx, stroke, report) != nil
 		return unknown("The stylus went down, but the screen was not seen to react, and this rig has no contact sensor.")
 	}
 	return committed(stroke, report, action.Evidence{Touch: action.TouchByCamera})

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 	"time"
 
 	"github.com/robothand/robothand/action"
@@ -19,58 +20,129 @@ const (
 	longestWait = time.Hour
 )
 
-// errLooksDark stops a stroke for a second look, since the arm may hide all that is lit.
-var errLooksDark = errors.New("the screen looks dark")
+// errSecondLook stops a stroke when the glance on its way, with the arm in the picture, shows something amiss.
+var errSecondLook = errors.New("the phone moved or went dark as the arm set off")
 
-// run checks, strokes and judges one admitted command.
-func (c *Controller) run(ctx context.Context, cmd action.Command) action.Outcome {
-	stroke := c.plan(cmd)
-	waiting, cancel := context.WithDeadline(ctx, stroke.Deadline)
-	defer cancel()
-	release, err := c.takeTurn(waiting)
-	if err != nil {
-		return failed(err)
-	}
-	defer release()
-	before, err := c.check(waiting, cmd, stroke)
-	if err != nil {
-		return failed(err)
-	}
-	from := c.Board.Position()
-	report, err := c.strokeIfLit(ctx, cmd, stroke)
-	switch {
-	case !report.Sent:
-		return failed(err)
-	case !report.Finished:
-		return unfinished(stroke, report, err)
-	case c.Sensor:
-		return judgeBySensor(stroke, report)
-	default:
-		return c.judgeByCamera(ctx, cmd.Action, stroke, report, vision.Touch{Before: before, Approach: c.arm.swept(from, stroke.At)})
-	}
+// attempt is a stroke as far as it went.
+type attempt struct {
+	stroke firmware.Stroke
+	report firmware.Report
+	err    error
+	// from is where the head set off, and before the screen then, on a rig with no sensor.
+	from   space.ArmMM
+	before vision.Still
 }
 
-func (c *Controller) plan(cmd action.Command) firmware.Stroke {
+// attempt makes the stroke at most once. With a sensor and no named frame the
+// arm sets off at once, and the screen is checked on the way. Only if that shows
+// something amiss, or for any other command, is the arm parked for a proper look first.
+func (c *Controller) attempt(ctx context.Context, cmd action.Command) (made attempt) {
+	deadline := c.deadline(cmd)
+	if e := c.early; e.suits(cmd, deadline) && !c.astray && c.fault() == nil {
+		made.stroke = e.stroke
+		made.report, made.err = c.finishEarly(ctx, c.permit(ctx, cmd, e.stroke, e.from, e.since, e.setOff))
+	} else if made.err = errSecondLook; c.Sensor && cmd.ObservedFrame == "" && !c.upended {
+		if made.err = c.ready(ctx); made.err == nil {
+			made = c.setOff(ctx, cmd, deadline, time.Now())
+		}
+	}
+	if made.report.Sent || !errors.Is(made.err, errSecondLook) && !errors.Is(made.err, errNeverCommanded) {
+		return made
+	}
+	before, err := c.inspect(ctx, cmd)
+	if err != nil {
+		return attempt{err: err}
+	}
+	made = c.setOff(ctx, cmd, deadline, time.Time{})
+	made.before = before
+	return made
+}
+
+func (c *Controller) deadline(cmd action.Command) time.Time {
 	c.mu.Lock()
+	defer c.mu.Unlock()
 	left := min(cmd.Deadline.Ms-c.Journal.Now().Ms-1, longestWait.Milliseconds())
-	c.mu.Unlock()
-	stroke := firmware.Stroke{
-		Hold: max(cmd.Action.Duration(), c.Hold), Presses: 1,
-		Deadline: time.Now().Add(time.Duration(left) * time.Millisecond),
-	}
-	if cmd.Action.Type == action.DoubleTap {
-		stroke.Presses, stroke.Gap = 2, doubleTapGap
-	}
-	return c.aimed(stroke, cmd.Action)
+	return time.Now().Add(time.Duration(left) * time.Millisecond)
 }
 
-// aimed places a stroke for a head that sets off from where it stands now, since backlash depends on that.
-func (c *Controller) aimed(stroke firmware.Stroke, a action.Action) firmware.Stroke {
+// inspect checks the unobstructed screen before the arm sets off. With no
+// sensor, it also sees the screen at rest, to compare its reaction with.
+func (c *Controller) inspect(ctx context.Context, cmd action.Command) (before vision.Still, err error) {
+	since, err := c.clearView(ctx)
+	if err == nil && c.upended {
+		_, _, err = c.look(ctx)
+	}
+	if err != nil {
+		return before, err
+	}
+	if !c.eye.Lit(c.sketch) {
+		return before, action.Errorf(action.ScreenOff, "The camera sees nothing lit on the screen.")
+	}
+	if !c.Sensor {
+		if before, err = c.eye.Settle(ctx, since, c.sketched); err != nil {
+			return before, err
+		}
+	}
+	if cmd.ObservedFrame == "" {
+		return before, nil
+	}
+	frame := c.eye.Frame(cmd.ObservedFrame)
+	if frame == nil {
+		return before, action.Errorf(action.StaleFrame, "The rig no longer holds the named frame: it has restarted, turned, or issued many newer ones.")
+	}
+	same, err := c.eye.Shows(ctx, frame, latest(since, c.sketched.Add(-time.Millisecond)), targets(cmd.Action))
+	if err == nil && !same {
+		err = action.Errorf(action.StaleFrame, "The screen has changed since the named frame.")
+	}
+	return before, err
+}
+
+// setOff makes the stroke. Unless checkFrom is zero, the stylus waits for a good glance exposed after it.
+func (c *Controller) setOff(ctx context.Context, cmd action.Command, deadline, checkFrom time.Time) (made attempt) {
+	// The screen may have turned since the command was admitted.
+	if err := c.model.Screen.Check(cmd.Action); err != nil {
+		return attempt{err: err}
+	}
+	made.stroke, made.from = c.plan(cmd.Action, deadline), c.Board.Position()
+	if !c.Machine.Reaches(made.stroke.At) || made.stroke.To != nil && !c.Machine.Reaches(*made.stroke.To) {
+		return attempt{err: firmware.ErrUnreachable}
+	}
+	made.stroke.Permit = c.permit(ctx, cmd, made.stroke, made.from, checkFrom, time.Now())
+	made.report, made.err = c.arm.stroke(ctx, made.stroke)
+	return made
+}
+
+// permit is the last gate before the stylus descends. The camera runs late, so
+// the glance that proves the screen lit and in place is taken while the head travels.
+func (c *Controller) permit(ctx context.Context, cmd action.Command, stroke firmware.Stroke, from space.ArmMM, since, setOff time.Time) func() error {
+	return func() error {
+		if !since.IsZero() {
+			glance, err := c.eye.Glance(ctx, since)
+			if err != nil {
+				return err
+			}
+			c.notice(glance, c.arm.sweptWithin(from, stroke.At, glance.Exposed.Sub(setOff)))
+			if c.astray || c.upended || !c.eye.Lit(c.sketch) {
+				return errSecondLook
+			}
+		}
+		return c.begin(cmd, stroke)
+	}
+}
+
+// plan aims for a head that sets off from where it stands now, since backlash depends on that.
+func (c *Controller) plan(a action.Action, deadline time.Time) firmware.Stroke {
 	points := targets(a)
-	stroke.At = c.Model.Aim(c.Board.Position(), c.Model.Inset(points[0], edgeMM))
-	if a.Type == action.Swipe {
-		to := c.Model.Aim(stroke.At, c.Model.Inset(points[1], edgeMM))
-		stroke.To = &to
+	stroke := firmware.Stroke{
+		ID: rand.Uint64() | 1, At: c.model.Aim(c.Board.Position(), c.model.Inset(points[0], edgeMM)),
+		Hold: max(a.Duration(), c.Hold), Presses: 1, Deadline: deadline,
+	}
+	switch a.Type {
+	case action.DoubleTap:
+		stroke.Presses, stroke.Gap = 2, doubleTapGap
+	case action.Swipe:
+		stroke.To = new(c.model.Aim(stroke.At, c.model.Inset(points[1], edgeMM)))
+	default:
 	}
 	return stroke
 }
@@ -80,65 +152,4 @@ func targets(a action.Action) (points []space.ScreenPx) {
 		points = append(points, space.ScreenPx(p))
 	}
 	return points
-}
-
-// check does all that must come before the arm sets off. With no sensor, that
-// includes seeing the screen at rest, to compare its reaction with.
-func (c *Controller) check(ctx context.Context, cmd action.Command, stroke firmware.Stroke) (before vision.Still, err error) {
-	if err := c.fault(); err != nil {
-		return before, err
-	}
-	if !c.Machine.Reaches(stroke.At) || stroke.To != nil && !c.Machine.Reaches(*stroke.To) {
-		return before, firmware.ErrUnreachable
-	}
-	frame := c.eye.Frame(cmd.ObservedFrame)
-	if frame == nil && cmd.ObservedFrame != "" {
-		return before, action.Errorf(action.StaleFrame, "The rig no longer holds the named frame: it has restarted, or issued many newer ones.")
-	}
-	if frame == nil && c.Sensor {
-		return before, nil
-	}
-	since, err := c.arm.clearView(ctx)
-	if err == nil && !c.Sensor {
-		before, err = c.eye.Settle(ctx, since)
-	}
-	if err != nil || frame == nil {
-		return before, err
-	}
-	same, err := c.eye.Shows(ctx, frame, since, targets(cmd.Action))
-	if err == nil && !same {
-		err = action.Errorf(action.StaleFrame, "The screen has changed since the named frame.")
-	}
-	return before, err
-}
-
-// strokeIfLit makes the stroke unless the screen is dark. The camera runs late,
-// so the look that proves it lit now is taken while the head travels.
-func (c *Controller) strokeIfLit(ctx context.Context, cmd action.Command, stroke firmware.Stroke) (firmware.Report, error) {
-	from, setOff := c.Board.Position(), time.Now()
-	stroke.Permit = func() error {
-		lit, err := c.eye.Lit(ctx, setOff, func(exposed time.Time) vision.Mask { return c.arm.sweptWithin(from, stroke.At, exposed.Sub(setOff)) })
-		if err != nil {
-			return err
-		}
-		if !lit {
-			return errLooksDark
-		}
-		return c.begin(cmd)
-	}
-	report, err := c.arm.stroke(ctx, c.aimed(stroke, cmd.Action))
-	if report.Sent || !errors.Is(err, errLooksDark) {
-		return report, err
-	}
-	since, err := c.arm.clearView(ctx)
-	if err != nil {
-		return report, err
-	}
-	if lit, err := c.eye.Lit(ctx, since, func(time.Time) vision.Mask { return vision.Mask{} }); err != nil {
-		return report, err
-	} else if !lit {
-		return report, action.Errorf(action.ScreenOff, "The camera sees nothing lit on the screen.")
-	}
-	stroke.Permit = func() error { return c.begin(cmd) }
-	return c.arm.stroke(ctx, c.aimed(stroke, cmd.Action))
 }

@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"testing"
 	"time"
 
@@ -48,24 +47,30 @@ func tapFiveSeeds(t *testing.T, flags ...string) {
 				l.commit(tapAt(p.X, p.Y))
 			}
 			l.checkInvariants()
-			var misses []float64
-			mean := 0.0
-			for i, touch := range l.felt().Touches[:len(points)] {
-				misses = append(misses, phone.DistanceMM(touch.Start(), space.ScreenPx(points[i])))
-				mean += misses[i] / float64(len(points))
-			}
-			t.Logf("error: mean %.3f mm, worst %.3f mm", mean, slices.Max(misses))
+			t.Log(l.errorSummary())
 		})
 	}
 }
 
+// errorSummary is for a history of taps that all committed.
+func (l *lab) errorSummary() string {
+	mean, worst := 0.0, 0.0
+	for i, touch := range l.felt().Touches {
+		miss := phone.DistanceMM(touch.Start(), space.ScreenPx(l.attempts[i].Action.Points()[0]))
+		mean, worst = mean+miss/float64(len(l.attempts)), max(worst, miss)
+	}
+	return fmt.Sprintf("error over %d taps: mean %.3f mm, worst %.3f mm", len(l.attempts), mean, worst)
+}
+
 func BenchmarkTap(b *testing.B) {
-	b.Run("model", func(b *testing.B) { timeTaps(b) })
-	b.Run("stock", func(b *testing.B) { timeTaps(b, stockGRBL(b)...) })
+	b.Run("native", func(b *testing.B) { timeTaps(b, 1, "--board", "native") })
+	b.Run("batch", func(b *testing.B) { timeTaps(b, action.MaxActions, "--board", "native") })
+	b.Run("grbl", func(b *testing.B) { timeTaps(b, 1, "--board", "grbl") })
+	b.Run("stock", func(b *testing.B) { timeTaps(b, 1, stockGRBL(b)...) })
 }
 
 // timeTaps measures request to committed over REST, beside the floor for the same points.
-func timeTaps(b *testing.B, flags ...string) {
+func timeTaps(b *testing.B, perRequest int, flags ...string) {
 	l := runningLab(b, flags...)
 	l.showBlank()
 	fitted, err := model.Load(l.rigFile("calibration.json"))
@@ -74,12 +79,21 @@ func timeTaps(b *testing.B, flags ...string) {
 	gantry := configs.Default().Machine.Gantry()
 	l.commit(tapAt(points[0].X, points[0].Y))
 	var floor time.Duration
+	var waiting []action.Point
 	for i := 1; b.Loop(); i++ {
 		last, p := points[(i-1)%len(points)], points[i%len(points)]
-		l.commit(tapAt(p.X, p.Y))
+		if waiting = append(waiting, p); len(waiting) == perRequest {
+			if failure := l.tapAll(waiting).Failure(); failure != nil {
+				b.Fatal(failure)
+			}
+			waiting = nil
+		}
 		from, to := fitted.ScreenToArm(space.ScreenPx(last)), fitted.ScreenToArm(space.ScreenPx(p))
 		alongX, alongY := gantry.MoveTime(from, space.ArmMM{X: to.X, Y: from.Y}), gantry.MoveTime(from, space.ArmMM{X: from.X, Y: to.Y})
 		floor += max(alongX, alongY) + 70*time.Millisecond
+	}
+	if len(waiting) > 0 {
+		b.Fatalf("use a -benchtime that is a multiple of %dx", perRequest)
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms/tap")

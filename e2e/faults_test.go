@@ -29,7 +29,9 @@ func longPressAt(x, y float64) action.Action {
 
 func TestKillInMidTapNeverTouchesTwice(t *testing.T) {
 	t.Parallel()
-	l := runningLab(t)
+	l := newLab(t)
+	l.calibrate()
+	l.up()
 	l.showBlank()
 	after := func(d time.Duration) func() bool {
 		at := time.Now().Add(d)

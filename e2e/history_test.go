@@ -20,6 +20,10 @@ type history struct {
 	attempts []invariants.Attempt
 	before   sim.Record
 	keys     int
+	// astray says that a fault may send the next touches anywhere, and onPanel,
+	// when set, maps a caller's point on a turned screen to the panel's own pixels.
+	astray  bool
+	onPanel func(action.Point) action.Point
 }
 
 // answer is what one request for one action came to.
@@ -58,7 +62,10 @@ func (l *lab) newKey() string {
 
 // send makes one request, and notes it in the history.
 func (l *lab) send(key string, a action.Action, frame string) answer {
-	attempt := invariants.Attempt{Key: key, Action: a, Sent: time.Now()}
+	attempt := invariants.Attempt{Key: key, Action: a, Sent: time.Now(), Astray: l.astray}
+	if p, ok := a.Target.Point(); ok && l.onPanel != nil {
+		attempt.Action.Target = action.At(l.onPanel(p).X, l.onPanel(p).Y)
+	}
 	var got answer
 	got.BatchResult, got.err = l.phone.Act(l.t.Context(), key, action.Batch{Actions: []action.Step{{Action: a}}, Observe: action.ObserveNone, ObservedFrame: frame})
 	attempt.Answered = time.Now()

@@ -10,10 +10,11 @@ import (
 	"testing"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/sim/desk"
 )
 
 // where is the head's true place, to show that nothing has moved.
-func (l *lab) where() any { return nil }
+func (l *lab) where() desk.MM { return l.state().Tip }
 
 func TestBadRequestsMoveNothing(t *testing.T) {
 	t.Parallel()
@@ -25,9 +26,9 @@ func TestBadRequestsMoveNothing(t *testing.T) {
 		`{"actions":[{"type":"tap","target":{"x":3,"y":3}}]}`:                 "corners",
 		`{"actions":[` + good + `,{"type":"tap","target":{"x":-1,"y":700}}]}`: "actions[1]",
 		`{"actions":[{"type":"tap","target":{"x":540}}]}`:                     "y",
-		`{"actions":[` + good:                                                 "JSON",
-		`{"actions":[` + good + `],"obsevre":"none"}`:                         "obsevre",
-		`{"actions":[{"type":"tap","target":{"x":5,"y":700},"force":2}]}`:     "force",
+		`{"actions":[` + good:                                             "JSON",
+		`{"actions":[` + good + `],"obsevre":"none"}`:                     "obsevre",
+		`{"actions":[{"type":"tap","target":{"x":5,"y":700},"force":2}]}`: "force",
 	} {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, l.api["api"]+"/v1/phones/demo/actions", strings.NewReader(body))
 		must(t, err)

@@ -41,20 +41,20 @@ func newLab(t testing.TB, flags ...string) *lab {
 	return l
 }
 
-// runningLab is a calibrated lab under `robothand up`.
+// runningLab is a calibrated lab under `robothand demo`, which configures itself for any bench.
 func runningLab(t testing.TB, flags ...string) *lab {
 	t.Helper()
 	l := newLab(t, flags...)
 	l.calibrate()
-	l.up()
+	l.demo()
 	return l
 }
 
-// config writes the rig's config, with any further lines.
+// config writes the config of a rig on the reference gantry, with any further lines.
 func (l *lab) config(more ...string) string {
 	path := filepath.Join(l.data, "rig.yaml")
-	text := fmt.Sprintf("version: 1\ndata_dir: %s\nrig: {device: demo}\nmachine: {kind: %s}\nstylus: {sensor: %v}\nboard: {port: %s}\ncamera: {source: %q}\n"+
-		"ledger: {listen: \"127.0.0.1:0\"}\ncalibration: {listen: \"127.0.0.1:0\"}\n", l.data, l.parts.Machine, l.parts.Sensor, l.parts.Serial, l.parts.Camera)
+	text := fmt.Sprintf("version: 1\ndata_dir: %s\nrig: {device: demo}\nstylus: {sensor: %v}\nboard: {kind: %s, port: %s}\ncamera: {source: %q}\n"+
+		"ledger: {listen: \"127.0.0.1:0\"}\ncalibration: {listen: \"127.0.0.1:0\"}\n", l.data, l.parts.Sensor, l.parts.Board, l.parts.Serial, l.parts.Camera)
 	if len(more) == 0 {
 		more = []string{`broker: {listen: "127.0.0.1:0"}`}
 	}
@@ -81,6 +81,7 @@ func (l *lab) calibrate() {
 	must(l.t, err)
 	must(l.t, os.MkdirAll(l.rigFile(""), 0o700))
 	must(l.t, os.WriteFile(l.rigFile("calibration.json"), file, 0o600))
+	must(l.t, os.WriteFile(l.rigFile("bench"), []byte(l.parts.Serial), 0o600))
 	l.open("launcher")
 	l.startHistory()
 }

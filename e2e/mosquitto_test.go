@@ -3,9 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -72,23 +70,12 @@ func TestWholePathThroughMosquitto(t *testing.T) {
 func TestShellSessionInTheDocsDrivesARealRig(t *testing.T) {
 	t.Parallel()
 	l, broker, _, _ := onMosquitto(t)
-	doc, err := os.ReadFile("../docs/mqtt.md")
-	must(t, err)
-	script := "set -e\n"
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(doc, -1) {
-		// Each command is published twice, as a broker might deliver it.
-		if script += string(block[1]); strings.Contains(string(block[1]), `"$RIG/command"`) {
-			script += string(block[1])
-		}
-	}
-	shell := exec.CommandContext(t.Context(), "bash", "-c", script)
-	shell.Dir, shell.Env = t.TempDir(), append(os.Environ(), fmt.Sprintf("MQTT=-h 127.0.0.1 -p %d", broker.Port))
 	sent := time.Now()
-	out, err := shell.CombinedOutput()
-	if err != nil || strings.Count(string(out), `"status":"committed"`) != 2 {
-		t.Fatalf("the session should see the commit and then be told of it again: %v\n%s", err, out)
+	out, dir := broker.RunManual("../docs/mqtt.md", action.Device{Org: "org_local", ID: "demo"})
+	if strings.Count(out, `"status":"committed"`) != 2 {
+		t.Fatalf("the session should see the commit, and then be told of it again:\n%s", out)
 	}
-	if picture, err := os.ReadFile(filepath.Join(shell.Dir, "screen.jpg")); err != nil || !strings.HasPrefix(string(picture), "\xff\xd8") {
+	if picture, err := os.ReadFile(filepath.Join(dir, "screen.jpg")); err != nil || !strings.HasPrefix(string(picture), "\xff\xd8") {
 		t.Errorf("the session saved no JPEG: %v", err)
 	}
 	l.note(invariants.Attempt{Action: tapAt(540, 950), Sent: sent, Answered: time.Now(), Told: invariants.Receipt{Outcome: invariants.Committed}})

@@ -12,6 +12,8 @@ const (
 	noiseLevels = 16
 	gainShare   = 0.06
 	tremorPx    = 0.4
+	// highlight is where a sensor begins to clip.
+	highlight = 235
 	// leastPixels must change for their cell to count.
 	leastPixels = 3
 	// maxExposure and maxFlicker bound the gain that is put down to the light
@@ -53,8 +55,8 @@ func (e *Eye) gains(a, b *View, ignore Mask) []float32 {
 	bands := make([][]float32, e.model.Camera.Height/bandRows+1)
 	var all []float32
 	for cell, c := range e.cells {
-		// Near black, a ratio is all noise.
-		if !ignore.Has(cell) && min(a.means[cell], b.means[cell]) > 24 {
+		// Near black a ratio is all noise, and a highlight does not follow the gain.
+		if !ignore.Has(cell) && min(a.means[cell], b.means[cell]) > 24 && max(a.means[cell], b.means[cell]) < highlight {
 			ratio := a.means[cell] / b.means[cell]
 			bands[c.band], all = append(bands[c.band], ratio), append(all, ratio)
 		}
@@ -93,8 +95,8 @@ func (e *Eye) changedPixels(a, b *View, cell int, gain float32) (count int, box 
 			if uint32(gap+noiseLevels) <= 2*noiseLevels {
 				continue
 			}
-			// A clipped highlight says only that it was at least this bright.
-			if gap < 0 && brightRow[i] >= 250 {
+			// A highlight says only that it was at least this bright.
+			if gap < 0 && brightRow[i] >= highlight {
 				continue
 			}
 			edge := min(slope(bright, start+i, stride), slope(dim, start+i, stride))

@@ -40,14 +40,15 @@ type Eye struct {
 
 	grid  Mask // empty, and of the size of every mask of this eye
 	cells []cell
-	// chrome is never content: the status bar, and the rim, where the bezel bleeds in.
-	chrome Mask
+	// inside leaves out the rim, where the bezel bleeds in. chrome is never
+	// content: it is that rim and the status bar.
+	inside, chrome Mask
 	frames []*Frame // oldest first
 }
 
 type cell struct {
 	screen space.ScreenPx
-	camera image.Point
+	camera space.CameraPx
 	band   int
 }
 
@@ -74,27 +75,27 @@ func NewEye(shots Shots, m *model.Model, statusBarPx float64) *Eye {
 	for i := range cols * rows {
 		screen := space.ScreenPx{X: (float64(i%cols) + 0.5) * w / float64(cols), Y: (float64(i/cols) + 0.5) * h / float64(rows)}
 		seen := m.ScreenToCamera(screen)
-		camera := image.Pt(min(max(int(seen.X), 0), m.Camera.Width-1), min(max(int(seen.Y), 0), m.Camera.Height-1))
-		e.cells = append(e.cells, cell{screen: screen, camera: camera, band: camera.Y / bandRows})
+		e.cells = append(e.cells, cell{screen: screen, camera: seen, band: min(max(int(seen.Y), 0), m.Camera.Height-1) / bandRows})
 	}
 	inner := action.Screen{Width: m.Screen.Width - 2*m.Screen.Width/cols, Height: m.Screen.Height - 2*m.Screen.Height/rows, CornerRadius: m.Screen.CornerRadius}
-	e.chrome = e.Where(func(p space.ScreenPx) bool {
-		return p.Y < statusBarPx || !inner.Contains(action.Point{X: p.X - w/float64(cols), Y: p.Y - h/float64(rows)})
+	e.inside = e.Where(func(p space.ScreenPx) bool {
+		return inner.Contains(action.Point{X: p.X - w/float64(cols), Y: p.Y - h/float64(rows)})
 	})
+	e.chrome = e.grid.where(func(cell int) bool { return !e.inside.Has(cell) || e.cells[cell].screen.Y < statusBarPx })
 	return e
+}
+
+// Inherit takes over the frames of an eye on the same screen through another map.
+func (e *Eye) Inherit(earlier *Eye) {
+	if earlier.model.Screen == e.model.Screen {
+		e.frames = earlier.frames
+	}
 }
 
 // Close frees the eye's maps, and leaves the camera open.
 func (e *Eye) Close() {
 	e.work.close()
 	e.dropPrints()
-}
-
-func (e *Eye) dropPrints() {
-	for _, w := range e.prints {
-		w.close()
-	}
-	clear(e.prints)
 }
 
 // Check says why the eye cannot see, or nil.
@@ -186,25 +187,3 @@ func (e *Eye) view(shot Shot) (*View, error) {
 	return v, nil
 }
 
-// Screenshot is the view as a JPEG, width pixels wide or else in device pixels.
-func (e *Eye) Screenshot(v *View, width int) (*action.Screenshot, error) {
-	screen := e.model.Screen
-	if width <= 0 || width > screen.Width {
-		width = screen.Width
-	}
-	w := e.prints[width]
-	if w == nil {
-		if len(e.prints) >= 2 { // callers use two sizes, and a map takes up to 20 MB
-			e.dropPrints()
-		}
-		w = newWarp(e.model, image.Pt(width, max(1, (screen.Height*width+screen.Width/2)/screen.Width)))
-		e.prints[width] = w
-	}
-	flat, err := w.apply(v.shot)
-	if err != nil {
-		return nil, err
-	}
-	defer flat.Close()
-	data, err := encode(flat)
-	return &action.Screenshot{Format: "jpeg", Width: w.size.X, Height: w.size.Y, Data: data}, err
-}

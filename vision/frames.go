@@ -39,10 +39,10 @@ type Still struct {
 	restless Mask
 }
 
-// Settle gives a view exposed after this call, in which the screen has stood
-// still. It uses no view from before since, by when the arm must be clear.
-func (e *Eye) Settle(ctx context.Context, since time.Time) (Still, error) {
-	started := latest(time.Now(), since)
+// Settle gives a view exposed no earlier than fresh, in which the screen has
+// stood still. It uses no view from before since, by when the arm must be clear.
+func (e *Eye) Settle(ctx context.Context, since, fresh time.Time) (Still, error) {
+	started := latest(fresh.Add(-time.Millisecond), since)
 	var restless Mask
 	// Looking back lets a screen that has long been still answer with its next frame.
 	earlier, err := e.next(ctx, latest(started.Add(-stillFor), since))
@@ -69,8 +69,8 @@ func (e *Eye) Settle(ctx context.Context, since time.Time) (Still, error) {
 
 // Issue names what the screen shows once it has settled. The name is the last
 // one issued for as long as the content is the same.
-func (e *Eye) Issue(ctx context.Context, since time.Time) (id string, view *View, err error) {
-	still, err := e.Settle(ctx, since)
+func (e *Eye) Issue(ctx context.Context, since, fresh time.Time) (id string, view *View, err error) {
+	still, err := e.Settle(ctx, since, fresh)
 	if err != nil {
 		return "", nil, err
 	}
@@ -95,10 +95,10 @@ func (e *Eye) Frame(id string) *Frame {
 	return nil
 }
 
-// Shows reports whether a view exposed after this call, and after since, still
-// has the frame's content. An animation in the frame is ignored, unless a target lies in it.
+// Shows reports whether a view exposed after since still has the frame's
+// content. An animation in the frame is ignored, unless a target lies in it.
 func (e *Eye) Shows(ctx context.Context, frame *Frame, since time.Time, targets []space.ScreenPx) (bool, error) {
-	view, err := e.Look(ctx, latest(time.Now(), since))
+	view, err := e.Look(ctx, since)
 	if err != nil {
 		return false, err
 	}

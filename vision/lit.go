@@ -1,9 +1,6 @@
 package vision
 
-import (
-	"context"
-	"time"
-)
+import "math"
 
 const (
 	// A screen is lit when most of it is glowLevels above the calibrated black,
@@ -14,42 +11,60 @@ const (
 	leastEdges = 6
 )
 
-// Lit reports whether the screen shows anything in the newest shot exposed after
-// since. hidden gives what the arm may have covered by a given moment.
-func (e *Eye) Lit(ctx context.Context, since time.Time, hidden func(exposed time.Time) Mask) (bool, error) {
-	shot, err := e.newest(ctx, since)
-	if err != nil {
-		return false, err
-	}
-	return e.lit(shot, hidden(shot.Arrived.Add(-e.model.Camera.Delay())))
+// Sketch is the brightness of each cell of the screen that the arm did not hide.
+type Sketch struct {
+	visible Mask
+	levels  []float64
 }
 
-func (e *Eye) lit(shot Shot, hidden Mask) (bool, error) {
-	if err := e.fits(shot); err != nil {
-		return false, err
+// Sketch samples a glance. hidden is what the arm may have covered in it.
+func (e *Eye) Sketch(g Glance, hidden Mask) Sketch {
+	s := Sketch{visible: e.inside.without(hidden), levels: make([]float64, len(e.cells))}
+	for _, cell := range s.visible.Cells() {
+		s.levels[cell] = g.level(e.cells[cell].camera)
 	}
-	grey, err := shot.Grey(QuarterSize)
-	if err != nil {
-		return false, err
-	}
-	level := func(cell int) int {
-		at := e.cells[cell].camera.Div(int(QuarterSize))
-		return int(grey.GrayAt(at.X, at.Y).Y)
-	}
-	visible := e.Content().without(hidden)
-	cells := visible.Cells()
+	return s
+}
+
+// Lit reports whether the screen shows anything.
+func (e *Eye) Lit(s Sketch) bool {
+	cells := s.visible.Cells()
 	glowing, edges := 0, 0
 	for _, cell := range cells {
-		here := level(cell)
-		if here > e.model.Camera.Black+glowLevels {
+		if s.levels[cell] > float64(e.model.Camera.Black+glowLevels) {
 			glowing++
 		}
 		for _, beside := range [...]int{cell + 1, cell + e.grid.cols} {
-			if visible.Has(beside) && max(here-level(beside), level(beside)-here) > edgeLevels {
+			if s.visible.Has(beside) && math.Abs(s.levels[cell]-s.levels[beside]) > edgeLevels {
 				edges++
 			}
 		}
 	}
 	// Glare could fill a small gap beside the arm, so glow needs a third of the whole screen too.
-	return glowing > max(len(cells)/2, len(e.cells)/3) || edges >= leastEdges, nil
+	return glowing > max(len(cells)/2, len(e.cells)/3) || edges >= leastEdges
+}
+
+// Upended reports whether the screen looks far more like an earlier sketch
+// upside down than the right way up. A phone that is put back the other way
+// round has the same outline, so nothing else would show it.
+func (s Sketch) Upended(earlier Sketch) bool {
+	if len(earlier.levels) != len(s.levels) {
+		return false
+	}
+	// Cells that are alike either way up say nothing, and flicker must not count as a difference.
+	same, upended := 0, 0
+	for _, cell := range s.visible.Cells() {
+		opposite := len(s.levels) - 1 - cell
+		if !earlier.visible.Has(cell) || !earlier.visible.Has(opposite) {
+			continue
+		}
+		toSame, toOpposite := math.Abs(s.levels[cell]-earlier.levels[cell]), math.Abs(s.levels[cell]-earlier.levels[opposite])
+		switch {
+		case toSame > toOpposite+edgeLevels/2:
+			upended++
+		case toOpposite > toSame+edgeLevels/2:
+			same++
+		}
+	}
+	return upended > 100 && upended > 4*same
 }

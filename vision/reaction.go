@@ -60,11 +60,11 @@ func (e *Eye) Reacted(ctx context.Context, t Touch) (bool, error) {
 			hidden = t.Retreat
 		}
 		// A screen that timed out has changed everywhere, but not because it was touched.
-		lit, err := e.lit(view.shot, hidden)
+		glance, err := e.glance(view.shot)
 		if err != nil {
 			return false, err
 		}
-		if agreed++; !lit || !e.answers(e.Compare(t.Before.View, view, ignore.with(hidden)), t.Path) {
+		if agreed++; !e.Lit(e.Sketch(glance, hidden)) || !e.answers(e.Compare(t.Before.View, view, ignore.with(hidden)), t.Path) {
 			agreed = 0
 		}
 	}

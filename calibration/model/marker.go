@@ -100,3 +100,14 @@ func (m *Model) TipUnder(p space.CameraPx) space.ArmMM {
 	}
 	return tip
 }
+
+// SeesMarker reports whether the whole marker is in the picture while the tip stands at a place.
+func (m *Model) SeesMarker(tip space.ArmMM) bool {
+	const reachMM = 10
+	for _, corner := range []space.XY{{X: -1, Y: -1}, {X: 1, Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}} {
+		if !m.Camera.sees(m.MarkerOver(space.ArmMM{X: tip.X + reachMM*corner.X, Y: tip.Y + reachMM*corner.Y})) {
+			return false
+		}
+	}
+	return true
+}

@@ -3,6 +3,7 @@ package model
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/robothand/robothand/space"
 )
@@ -27,7 +28,7 @@ var ErrUnexplained = errors.New("more than one of the phone, the camera and the 
 // more places well apart. If the marker is where it always was, the phone moved.
 // If it has moved along with the phone, the camera did.
 func (m *Model) Explain(found *Model, heads []MarkerSighting) (*Model, Cause, error) {
-	if miss, spread := m.misses(heads); math.Hypot(miss.X, miss.Y)+spread <= agreeMM && m.sameShape(found) {
+	if miss, spread := m.Misses(heads); math.Hypot(miss.X, miss.Y)+spread <= agreeMM && m.sameShape(found) {
 		return found, PhoneMoved, nil
 	}
 
@@ -38,7 +39,7 @@ func (m *Model) Explain(found *Model, heads []MarkerSighting) (*Model, Cause, er
 	}
 	reframed, marker := *found, *m.Marker
 	reframed.IdealToArm, reframed.Marker = idealToScreen.then(m.ScreenToIdeal).then(m.IdealToArm), &marker
-	miss, spread := reframed.misses(heads)
+	miss, spread := reframed.Misses(heads)
 
 	// A camera that slid moves the marker a little further than the glass, and
 	// one that swivelled does not; anything between the two may be the case.
@@ -62,8 +63,8 @@ func (m *Model) Doubt(found *Model) (mm float64) {
 	return mm
 }
 
-// misses gives the mean step from where the tip should be to where the marker puts it, and the furthest of any from that.
-func (m *Model) misses(heads []MarkerSighting) (mean space.XY, spread float64) {
+// Misses gives the mean step from where the tip should be to where the marker puts it, and the furthest of any from that.
+func (m *Model) Misses(heads []MarkerSighting) (mean space.XY, spread float64) {
 	var each []space.ArmMM
 	for _, h := range heads {
 		tip := m.TipUnder(h.Seen)
@@ -99,10 +100,41 @@ func (m *Model) corners() []space.ScreenPx {
 
 // InView reports whether the camera sees the whole screen.
 func (m *Model) InView() bool {
-	for _, p := range m.corners() {
-		if at := m.ScreenToCamera(p); !(at.X >= 0 && at.Y >= 0 && at.X < float64(m.Camera.Width) && at.Y < float64(m.Camera.Height)) {
-			return false
-		}
+	return !slices.ContainsFunc(m.corners(), func(p space.ScreenPx) bool { return !m.Camera.sees(m.ScreenToCamera(p)) })
+}
+
+func (c Camera) sees(p space.CameraPx) bool {
+	return p.X >= 0 && p.Y >= 0 && p.X < float64(c.Width) && p.Y < float64(c.Height)
+}
+
+// Turned is the model in the upright coordinates of a user interface that is
+// turned clockwise on this model's screen. All that uses a model then works the same in landscape.
+func (m *Model) Turned(quarters int) *Model {
+	if quarters%4 == 0 {
+		return m
 	}
-	return true
+	w := float64(m.Screen.Width)
+	turned := m.Moved(Homography{0, -1, w, 1, 0, 0, 0, 0, 1})
+	turned.Screen.Width, turned.Screen.Height, turned.Outline = m.Screen.Height, m.Screen.Width, nil
+	for _, e := range m.Outline {
+		turned.Outline = append(turned.Outline, Edge{At: space.ScreenPx{X: e.At.Y, Y: w - e.At.X}, Out: space.XY{X: e.Out.Y, Y: -e.Out.X}, Step: e.Step})
+	}
+	return turned.Turned(quarters - 1)
+}
+
+// Centred reports whether the screen lies in the middle of the outline. If so,
+// a phone that is laid the other way up still has its screen in the same place.
+func (m *Model) Centred() bool {
+	places := map[space.XY][]float64{}
+	for _, e := range m.Outline {
+		places[e.Out] = append(places[e.Out], (e.At.X-m.Centre().X)*e.Out.X+(e.At.Y-m.Centre().Y)*e.Out.Y)
+	}
+	usual := func(out space.XY) float64 {
+		if len(places[out]) == 0 {
+			return math.NaN()
+		}
+		slices.Sort(places[out])
+		return places[out][len(places[out])/2]
+	}
+	return math.Hypot(usual(space.XY{X: 1})-usual(space.XY{X: -1}), usual(space.XY{Y: 1})-usual(space.XY{Y: -1})) <= agreeMM*m.PxPerMM()
 }

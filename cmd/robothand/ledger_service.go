@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/robothand/robothand/api"
@@ -25,13 +26,14 @@ const (
 	answerWithin = 2 * time.Second
 )
 
-// ledgerService is the ledger's half of robothand, running. Close lets an action
-// in flight finish, so a rig in the same process has to outlive it.
+// ledgerService is the ledger's half of robothand, running.
 type ledgerService struct {
 	APIURL string
 	APIKey string
 	// Broker is how a rig connects.
 	Broker bridge.Broker
+	// Drain takes no more actions, and waits for those in flight. Close begins with it.
+	Drain func()
 
 	log    *slog.Logger
 	failed chan error
@@ -86,7 +88,8 @@ func (s *ledgerService) start(ctx context.Context, config configs.Config) error 
 	}
 	err = s.serve(config.Ledger.Listen, api.Handler(book))
 	// The ledger closes before the API, so that callers get the outcomes that it waited for.
-	s.onClose(within(drainWithin, book.Close))
+	s.Drain = sync.OnceFunc(within(drainWithin, book.Close))
+	s.onClose(s.Drain)
 	if err != nil {
 		return err
 	}

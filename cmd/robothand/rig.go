@@ -5,6 +5,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"path/filepath"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/controller"
+	"github.com/robothand/robothand/vision/read"
 )
 
 func rigCommand() *cobra.Command {
@@ -119,9 +121,16 @@ func openCalibrated(ctx context.Context, config configs.Config, log *slog.Logger
 
 // serve homes the robot and puts it on the broker.
 func (r calibratedRig) serve(ctx context.Context, config configs.Config, broker bridge.Broker, log *slog.Logger) error {
+	reader, err := read.New(read.Options{})
+	if err != nil {
+		return err
+	}
+	r.onClose(reader.Close)
 	robot, err := controller.New(ctx, controller.Options{
-		Board: r.board, Machine: config.Arm(), Camera: r.camera, Model: r.model, Journal: r.journal, Log: log,
-		Sensor: config.Stylus.Sensor, Hold: config.Stylus.HoldMS.Duration(),
+		Board: r.board, Machine: config.Arm(), Camera: r.camera, Reader: reader, Journal: r.journal, Log: log,
+		Calibration: r.model, Save: func(m *model.Model) error { return m.Save(rigPath(config, calibrationFile)) },
+		StopFile: rigPath(config, "stopped"),
+		Switches: config.Machine.Homing == configs.Switches, Sensor: config.Stylus.Sensor, Hold: config.Stylus.HoldMS.Duration(),
 		Reaction: config.Phone.ReactionMS.Duration(), StatusBarMM: config.Phone.StatusBarMM,
 	})
 	if err != nil {
@@ -142,19 +151,24 @@ func (r calibratedRig) serveWithLedger(ctx context.Context, config configs.Confi
 	if err != nil {
 		return nil, err
 	}
-	err = r.serve(ctx, config, service.Broker, log)
-	// The ledger closes before the rig, which has still to answer an action in flight.
 	r.onClose(service.Close)
-	if err != nil {
+	if err := r.serve(ctx, config, service.Broker, log); err != nil {
 		return nil, err
 	}
+	// The ledger drains before the rig closes, since the rig has still to answer an action in flight.
+	r.onClose(service.Drain)
 	phone, err := client.New(service.APIURL, service.APIKey, config.Rig.Device)
 	if err != nil {
 		return nil, err
 	}
 	for giveUp := time.Now().Add(10 * time.Second); ; time.Sleep(20 * time.Millisecond) {
-		if _, err = phone.Observe(ctx, false); err == nil || ctx.Err() != nil || time.Now().After(giveUp) {
-			return service, err
+		_, err = phone.Observe(ctx, false)
+		// A stop or a lost calibration is the rig's own answer, and is mended while it serves.
+		if refusal, ok := errors.AsType[*action.Error](err); err == nil || ok && (refusal.Code == action.RigStopped || refusal.Code == action.CalibrationLost) {
+			return service, nil
+		}
+		if ctx.Err() != nil || time.Now().After(giveUp) {
+			return nil, err
 		}
 	}
 }

@@ -44,12 +44,13 @@ type Journal struct {
 	bootID   string
 	boots    []boot
 	commands map[string]record
+	doubtful map[string]Stroke
 }
 
 // Open reads the journal, closes as unknown whatever was begun and not ended,
 // and starts a new boot.
 func Open(path string) (*Journal, error) {
-	j := &Journal{path: path, lock: flock.New(path + ".lock"), started: time.Now(), commands: map[string]record{}}
+	j := &Journal{path: path, lock: flock.New(path + ".lock"), started: time.Now(), commands: map[string]record{}, doubtful: map[string]Stroke{}}
 	if locked, err := j.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("locking the journal: %w", err)
 	} else if !locked {
@@ -83,6 +84,12 @@ func (j *Journal) load() error {
 				r.Outcome = unknown(r.ID, "The rig restarted after the stylus was sent down.")
 			}
 			j.commands[r.ID] = r
+		}
+	}
+	for id, r := range j.commands {
+		// After damage, a stroke that was settled could look doubtful again.
+		if r.Stroke != nil && intact {
+			j.doubtful[id] = *r.Stroke
 		}
 	}
 	return nil
@@ -119,17 +126,41 @@ func (j *Journal) Forgotten(id string, deadline action.Clock) (action.Outcome, b
 }
 
 // Begin durably marks a command whose stylus is about to descend.
-func (j *Journal) Begin(id string, deadline action.Clock) error {
+// With a stroke, the board can be asked about it if the outcome is lost.
+func (j *Journal) Begin(id string, deadline action.Clock, stroke *Stroke) error {
 	if deadline.BootID != j.bootID {
 		return errors.New("the journal has started a new boot")
 	}
-	return j.put(record{ID: id, Deadline: deadline}, true)
+	return j.put(record{ID: id, Deadline: deadline, Stroke: stroke}, true)
 }
 
 // End durably records an outcome. If it can't be written, the boot ends, which
 // kills every command in flight: so a refusal is safe to publish either way.
 func (j *Journal) End(outcome action.Outcome, deadline action.Clock) {
-	_ = j.put(record{ID: outcome.CommandID, Deadline: deadline, Outcome: &outcome}, true) // Mend reports it
+	r := record{ID: outcome.CommandID, Deadline: deadline, Outcome: &outcome}
+	if outcome.Status == action.Unknown {
+		r.Stroke = j.commands[r.ID].Stroke
+	}
+	if r.Stroke != nil {
+		j.doubtful[r.ID] = *r.Stroke
+	}
+	_ = j.put(r, true) // Mend reports it
+}
+
+// Doubtful gives the strokes of unknown outcomes that the board has not been asked about, by command.
+func (j *Journal) Doubtful() map[string]Stroke { return maps.Clone(j.doubtful) }
+
+// Settle ends the doubt about a command. A proven outcome replaces the unknown one, and is delivered afresh.
+func (j *Journal) Settle(id string, proven *action.Outcome) {
+	delete(j.doubtful, id)
+	r, ok := j.commands[id]
+	if !ok {
+		return
+	}
+	if r.Stroke = nil; proven != nil {
+		r.Outcome, r.Acknowledged = proven, false
+	}
+	_ = j.put(r, true) // Mend reports it
 }
 
 // Acknowledge notes that the ledger has stored an outcome. Losing the note costs only a resend.

@@ -31,7 +31,7 @@ func soon(j *Journal) action.Clock {
 }
 
 func commit(t *testing.T, j *Journal, id string, deadline action.Clock) {
-	must(t, j.Begin(id, deadline))
+	must(t, j.Begin(id, deadline, nil))
 	j.End(action.Outcome{CommandID: id, Status: action.Committed}, deadline)
 }
 
@@ -53,7 +53,7 @@ func TestRestartKeepsOutcomesAndDoubtsWhatWasBegun(t *testing.T) {
 	commit(t, j, "done", deadline)
 	commit(t, j, "acked", deadline)
 	j.Acknowledge("acked")
-	must(t, j.Begin("begun", deadline))
+	must(t, j.Begin("begun", deadline, nil))
 	if _, err := Open(path); err == nil {
 		t.Error("a second rig opened the same journal")
 	}
@@ -65,7 +65,7 @@ func TestRestartKeepsOutcomesAndDoubtsWhatWasBegun(t *testing.T) {
 			t.Errorf("%s is %s, want %s", id, got, want)
 		}
 	}
-	if len(j.Unacknowledged()) != 2 || j.Begin("late", deadline) == nil {
+	if len(j.Unacknowledged()) != 2 || j.Begin("late", deadline, nil) == nil {
 		t.Errorf("%v are unacknowledged, or an earlier boot's command began", j.Unacknowledged())
 	}
 }
@@ -75,7 +75,7 @@ func TestDamageNeverMakesABegunCommandReadAsNotBegun(t *testing.T) {
 	j := open(t, path)
 	deadline := soon(j)
 	commit(t, j, "first", deadline)
-	must(t, j.Begin("last", deadline))
+	must(t, j.Begin("last", deadline, nil))
 	must(t, j.Close())
 	sound, err := os.ReadFile(path)
 	must(t, err)
@@ -118,12 +118,12 @@ func TestFailedWriteKillsTheBootAndMends(t *testing.T) {
 	j := open(t, filepath.Join(t.TempDir(), "journal"))
 	deadline := soon(j)
 	must(t, j.file.Close())
-	if j.Begin("a", deadline) == nil || j.Now().BootID == deadline.BootID {
+	if j.Begin("a", deadline, nil) == nil || j.Now().BootID == deadline.BootID {
 		t.Fatal("a command began, or the boot lived on, with no journal")
 	}
 	during := soon(j)
 	must(t, j.Mend())
-	if j.Begin("b", during) == nil {
+	if j.Begin("b", during, nil) == nil {
 		t.Error("a command began whose refusal may not have been stored")
 	}
 	commit(t, j, "c", soon(j))

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/space"
 )
 
 // formatVersion is the version of the file: one record a line, as eight hex
@@ -24,6 +25,17 @@ type record struct {
 	// Outcome is nil while the stylus may be on its way down.
 	Outcome      *action.Outcome `json:"outcome,omitempty"`
 	Acknowledged bool            `json:"acknowledged,omitempty"`
+	// Stroke is kept until the outcome is known, or the board has been asked for it.
+	Stroke *Stroke `json:"stroke,omitempty"`
+}
+
+// Stroke is what is needed to judge a board's later account of a command.
+type Stroke struct {
+	ID      uint64 `json:"id"`
+	Presses int    `json:"presses"`
+	HoldMs  int    `json:"holdMs"`
+	// Rest is where the head should have ended. It is nil for a secret place.
+	Rest *space.ArmMM `json:"rest,omitempty"`
 }
 
 // boot is a run of the rig of which the journal has every begun command, except

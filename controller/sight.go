@@ -1,0 +1,137 @@
+package controller
+
+import (
+	"context"
+	"time"
+
+	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/calibration/model"
+	"github.com/robothand/robothand/vision"
+)
+
+// turnCheckWidth is wide enough to read which way up text is.
+const turnCheckWidth = 720
+
+// sight is the rig's map as it now stands, and all that is built on it.
+type sight struct {
+	// model is in the upright coordinates of a user interface that is turned by turns quarters.
+	model *model.Model
+	turns int
+	eye   *vision.Eye
+	arm   *arm
+	// astray says that the camera has contradicted the map or the head's place, and nothing may touch until it agrees again.
+	astray bool
+	// sketch is the screen at the last glance, and upended says that it then seemed to have been turned round.
+	sketch   vision.Sketch
+	sketched time.Time
+	upended  bool
+	// upright is the last frame whose text was found the right way up.
+	upright string
+}
+
+// adopt goes on with another map of the same phone.
+func (c *Controller) adopt(m *model.Model, turns int) {
+	eye := vision.NewEye(c.Camera, m, c.StatusBarMM*m.PxPerMM())
+	if c.eye != nil {
+		defer c.eye.Close()
+		if eye.Inherit(c.eye); turns != c.turns {
+			c.sketch = vision.Sketch{}
+		}
+	}
+	c.arm.learn(m, eye, !c.Switches)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.model, c.turns, c.eye, c.screen = m, turns, eye, m.Screen
+}
+
+// ready makes sure that the head can be moved by the map.
+func (c *Controller) ready(ctx context.Context) error {
+	c.abandonEarly()
+	if err := c.fault(); err != nil {
+		return err
+	}
+	if err := c.resolveDoubts(ctx); err != nil {
+		return err
+	}
+	if c.astray || !c.Board.Placed() {
+		return c.locate(ctx)
+	}
+	return nil
+}
+
+// clearView parks the arm, and mends the map if the phone has moved. It leaves a
+// sketch of the whole screen, and gives the moment from which pictures are good.
+func (c *Controller) clearView(ctx context.Context) (since time.Time, err error) {
+	for range 2 {
+		if err = c.ready(ctx); err != nil {
+			return since, err
+		}
+		if since, err = c.arm.park(ctx); err != nil {
+			return since, err
+		}
+		glance, err := c.eye.Glance(ctx, latest(c.arm.rested, time.Now()))
+		if err != nil {
+			return since, err
+		}
+		if c.notice(glance, vision.Mask{}); !c.astray {
+			return since, nil
+		}
+	}
+	return since, action.Errorf(action.CalibrationLost, "The phone or the camera keeps moving, or something covers the phone's edges.")
+}
+
+// notice checks a glance against the map, and keeps a sketch of it.
+func (c *Controller) notice(glance vision.Glance, hidden vision.Mask) {
+	if !c.eye.InPlace(glance) {
+		c.astray = true
+		return
+	}
+	sketch := c.eye.Sketch(glance, hidden)
+	c.sketch, c.sketched, c.upended = sketch, glance.Exposed, c.upended || sketch.Upended(c.sketch)
+}
+
+// look issues the frame of the settled screen, the right way up.
+func (c *Controller) look(ctx context.Context) (id string, view *vision.View, err error) {
+	since, err := c.clearView(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	if id, view, err = c.eye.Issue(ctx, since, c.sketched); err != nil || id == c.upright && !c.upended {
+		return id, view, err
+	}
+	turned, err := c.followTurn(view)
+	if err == nil && turned {
+		id, view, err = c.eye.Issue(ctx, since, c.sketched)
+	}
+	if err == nil {
+		c.upright = id
+	}
+	return id, view, err
+}
+
+// followTurn turns the map to where the screen's text is upright.
+func (c *Controller) followTurn(view *vision.View) (turned bool, err error) {
+	screen := c.model.Screen
+	picture, err := c.eye.Picture(view, turnCheckWidth*screen.Width/min(screen.Width, screen.Height))
+	if err != nil {
+		return false, err
+	}
+	quarters, sure := c.Reader.Orientation(picture, 0)
+	turns := (c.turns + quarters) % 4
+	if c.upended && !sure || turns == 2 && len(c.model.Outline) > 0 && !c.model.Centred() {
+		c.upended = true
+		return false, action.Errorf(action.CalibrationLost, "The phone seems to lie the other way round.")
+	}
+	if c.upended = false; quarters != 0 {
+		c.Log.Info("the screen has turned", "degrees", 90*turns)
+		c.adopt(c.model.Turned(quarters), turns)
+	}
+	return quarters != 0, nil
+}
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}

@@ -1,0 +1,92 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/space"
+	"github.com/robothand/robothand/vision"
+)
+
+const (
+	// placedMM is how far from its aim the camera may see the head. Map and stylus add about 0.1 mm more.
+	placedMM = 0.35
+	// restGlances is how many pictures of a resting head must all disagree before the camera is believed.
+	restGlances = 3
+	// delayMargin is about how much later than reckoned a frame is exposed, since the camera's delay is an upper bound.
+	delayMargin = 10 * time.Millisecond
+)
+
+var (
+	errHeadUnseen = errors.New("the camera could not see the head's marker")
+	errHeadAstray = errors.New("the camera saw the head in another place, so steps were lost")
+	errPhoneMoved = errors.New("the phone or the camera had moved")
+)
+
+// provePlace adds the camera's evidence of its place to a commit, or withdraws
+// the commit. Steppers lose steps silently, so the board's position is not enough.
+func (c *Controller) provePlace(ctx context.Context, outcome action.Outcome, stroke firmware.Stroke, report firmware.Report) action.Outcome {
+	if outcome.Status != action.Committed || c.model.Marker == nil {
+		return outcome
+	}
+	if err := c.witness(ctx, stroke, report); err != nil {
+		c.astray = true
+		return unknown("The stylus touched the glass, but perhaps not in the intended place: %v.", err)
+	}
+	outcome.Evidence.Place = action.PlaceByCamera
+	return outcome
+}
+
+// witness looks for a frame from the stroke that shows the head and the phone
+// where they should be. Failing that it looks at the head where it next rests,
+// since lost steps stay lost.
+func (c *Controller) witness(ctx context.Context, stroke firmware.Stroke, report firmware.Report) error {
+	for at := report.Arrived.Add(-delayMargin); stroke.To == nil && at.Before(report.Up); {
+		glance, err := c.eye.NextGlance(ctx, latest(at, report.Up.Add(-time.Second)))
+		if err != nil {
+			return err
+		}
+		if c.sees(glance, stroke.At) == nil {
+			return nil
+		}
+		at = glance.Exposed
+	}
+	c.abandonEarly()
+	err := c.witnessAtRest(ctx, c.Board.Position())
+	if errors.Is(err, errHeadUnseen) { // near the picture's edge, perhaps
+		if err = c.arm.moveTo(ctx, c.model.ScreenToArm(c.model.Centre())); err == nil {
+			err = c.witnessAtRest(ctx, c.Board.Position())
+		}
+	}
+	return err
+}
+
+func (c *Controller) witnessAtRest(ctx context.Context, tip space.ArmMM) (err error) {
+	at := latest(c.arm.rested, time.Now().Add(-c.model.Camera.Delay()))
+	for range restGlances {
+		var glance vision.Glance
+		if glance, err = c.eye.Glance(ctx, at); err != nil {
+			return err
+		}
+		if at, err = glance.Exposed, c.sees(glance, tip); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func (c *Controller) sees(glance vision.Glance, tip space.ArmMM) error {
+	seen, ok := c.eye.MarkerNear(glance, tip)
+	switch {
+	case !ok:
+		return errHeadUnseen
+	case !c.eye.InPlace(glance):
+		return errPhoneMoved
+	case space.Distance(c.model.TipUnder(seen), tip) > placedMM:
+		return errHeadAstray
+	}
+	return nil
+}

@@ -1,0 +1,54 @@
+package vision
+
+import (
+	"image"
+
+	"gocv.io/x/gocv"
+
+	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/vision/read"
+)
+
+// Screenshot is the view as a JPEG, width pixels wide or else in device pixels.
+func (e *Eye) Screenshot(v *View, width int) (*action.Screenshot, error) {
+	flat, err := e.print(v, width)
+	if err != nil {
+		return nil, err
+	}
+	defer flat.Close()
+	data, err := encode(flat)
+	return &action.Screenshot{Format: "jpeg", Width: flat.Cols(), Height: flat.Rows(), Data: data}, err
+}
+
+// Picture is the view for reading, width pixels wide or else in device pixels.
+func (e *Eye) Picture(v *View, width int) (read.Picture, error) {
+	flat, err := e.print(v, width)
+	if err != nil {
+		return read.Picture{}, err
+	}
+	defer flat.Close()
+	return read.Picture{Width: flat.Cols(), Height: flat.Rows(), BGR: flat.ToBytes()}, nil
+}
+
+func (e *Eye) print(v *View, width int) (gocv.Mat, error) {
+	screen := e.model.Screen
+	if width <= 0 || width > screen.Width {
+		width = screen.Width
+	}
+	w := e.prints[width]
+	if w == nil {
+		if len(e.prints) >= 3 { // callers use three sizes at most, and a map takes up to 20 MB
+			e.dropPrints()
+		}
+		w = newWarp(e.model, image.Pt(width, max(1, (screen.Height*width+screen.Width/2)/screen.Width)))
+		e.prints[width] = w
+	}
+	return w.apply(v.shot)
+}
+
+func (e *Eye) dropPrints() {
+	for _, w := range e.prints {
+		w.close()
+	}
+	clear(e.prints)
+}
