@@ -40,3 +40,8 @@ func where[T any](items []T, test func(T) bool) (passed []T) {
 	}
 	return passed
 }
+
+// scaled multiplies a box by to/from.
+func scaled(box image.Rectangle, to, from int) image.Rectangle {
+	return image.Rectangle{box.Min.Mul(to).Div(from), box.Max.Mul(to).Div(from)}
+}

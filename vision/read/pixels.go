@@ -108,11 +108,16 @@ func cropped(g *image.Gray, box image.Rectangle) *image.Gray {
 	return crop
 }
 
+// span is the pixels of row y that lie in a box, which is within the image.
+func span(g *image.Gray, box image.Rectangle, y int) []uint8 {
+	return g.Pix[y*g.Stride+box.Min.X : y*g.Stride+box.Max.X]
+}
+
 // levelRange is the darkest and the lightest pixel in a box.
 func levelRange(g *image.Gray, box image.Rectangle) (darkest, lightest int) {
 	box, darkest = box.Intersect(g.Rect), 255
 	for y := box.Min.Y; y < box.Max.Y; y++ {
-		for _, v := range g.Pix[y*g.Stride+box.Min.X : y*g.Stride+box.Max.X] {
+		for _, v := range span(g, box, y) {
 			darkest, lightest = min(darkest, int(v)), max(lightest, int(v))
 		}
 	}

@@ -1,0 +1,170 @@
+package read
+
+import (
+	"image"
+	"slices"
+)
+
+// slot is a place that may be a field or a button: a frame, or the band above an underline.
+type slot struct {
+	box        image.Rectangle
+	underlined bool
+	caret      bool
+	// dots counts a password's characters.
+	dots int
+	// inked says that something other than a caret and dots is drawn in it.
+	inked bool
+}
+
+// underlineBand is the height that text and its padding take above an underline.
+const underlineBand = 62
+
+// findSlots takes the carets and password dots out of the page, so that they are not read as text.
+func (p *page) findSlots(frames []image.Rectangle) (slots []slot) {
+	for _, frame := range frames {
+		slots = append(slots, slot{box: frame})
+	}
+	for _, b := range p.blobs {
+		isRule := b.box.Dy() <= 7 && b.box.Dx() >= pageWidth/4 && b.box.In(p.grey.Rect.Inset(8))
+		if isRule && !slices.ContainsFunc(frames, b.box.Inset(-6).Overlaps) {
+			slots = append(slots, slot{box: image.Rect(b.box.Min.X-4, b.box.Min.Y-underlineBand, b.box.Max.X+4, b.box.Max.Y), underlined: true})
+		}
+	}
+	for i := range slots {
+		if s := &slots[i]; s.box.Dx() >= 3*s.box.Dy()/2 {
+			s.caret = p.eraseCaret(s.box)
+			s.dots = p.eraseDots(s.box)
+			s.inked = len(p.within(s.box)) > 0
+		}
+	}
+	return slots
+}
+
+// within lists the blobs inside a box, clear of its border.
+func (p *page) within(box image.Rectangle) []blob {
+	return where(p.blobs, func(b blob) bool { return b.box.In(box.Inset(2)) })
+}
+
+// eraseCaret finds an upright bar that reaches above and below the text around
+// it. The bar may touch a letter.
+func (p *page) eraseCaret(box image.Rectangle) bool {
+	inside := p.within(box)
+	for _, b := range inside {
+		h := b.box.Dy()
+		if h < 27 || h > 90 || b.contrast < 40 {
+			continue
+		}
+		bar, rest := p.splitBar(b)
+		if bar.Empty() || bar.Dx() > 7 {
+			continue
+		}
+		var beside []image.Rectangle
+		if !rest.Empty() {
+			beside = append(beside, rest)
+		}
+		for _, other := range inside {
+			if other != b && gapY(other.box, bar) < -3 && gapX(other.box, bar) < 2*h && other.box.Dx() < 8*h && !isIconSized(other.box, h) {
+				beside = append(beside, other.box)
+			}
+		}
+		if len(beside) > 0 {
+			baseline := median(beside, func(r image.Rectangle) int { return -r.Max.Y })
+			if -baseline > bar.Max.Y-3 || slices.ContainsFunc(beside, func(r image.Rectangle) bool { return r.Min.Y < bar.Min.Y+2 }) {
+				continue
+			}
+		}
+		gone := bar.Inset(-1).Intersect(p.grey.Rect)
+		for y := gone.Min.Y; y < gone.Max.Y; y++ {
+			clear(span(p.ink[b.shade], gone, y))
+		}
+		if i := slices.Index(p.blobs, b); rest.Empty() {
+			p.blobs = slices.Delete(p.blobs, i, i+1)
+		} else {
+			p.blobs[i].box = rest
+		}
+		return true
+	}
+	return false
+}
+
+func isIconSized(box image.Rectangle, caretHeight int) bool {
+	return 4*min(box.Dx(), box.Dy()) >= 3*caretHeight && box.Dx() < 3*box.Dy()/2
+}
+
+// splitBar parts a blob into the columns that are inked from top to bottom, and the rest.
+func (p *page) splitBar(b blob) (bar, rest image.Rectangle) {
+	var columns []image.Rectangle
+	for x := b.box.Min.X; x < b.box.Max.X; x++ {
+		var inked image.Rectangle
+		count := 0
+		for y := b.box.Min.Y; y < b.box.Max.Y; y++ {
+			if 3*level(p.ink[b.shade], x, y) > b.contrast {
+				inked, count = inked.Union(image.Rect(x, y, x+1, y+1)), count+1
+			}
+		}
+		if count >= b.box.Dy()-2 {
+			bar = bar.Union(inked)
+		}
+		columns = append(columns, inked)
+	}
+	for _, column := range columns {
+		if gapX(column, bar) >= 1 {
+			rest = rest.Union(column)
+		}
+	}
+	return bar, rest
+}
+
+// eraseDots counts a row of equal discs that has no text beside it, except for
+// the last character typed, which phones show for a moment.
+func (p *page) eraseDots(box image.Rectangle) int {
+	inside := p.within(box)
+	solid := where(inside, func(b blob) bool {
+		return b.box.Dy() >= 4 && b.box.Dy() <= 26 && 4*b.box.Dx() >= 3*b.box.Dy() && 100*b.area >= 62*area(b.box) && b.contrast >= 40
+	})
+	for _, row := range groups(solid, 40, func(a, b blob) bool {
+		return abs(a.box.Min.Y-b.box.Min.Y) <= 2 && abs(a.box.Max.Y-b.box.Max.Y) <= 2 && gapX(a.box, b.box) <= 3*a.box.Dy()
+	}) {
+		beside := where(inside, func(b blob) bool {
+			return !slices.Contains(row.blobs, b) && gapX(b.box, row.box) < 18 && gapY(b.box, row.box) < 6 && alike(b.contrast, row.contrast())
+		})
+		last := groupOf(beside...).box
+		count := p.countDiscs(row)
+		revealed := len(beside) > 0 && count >= 2 && last.Min.X >= row.box.Max.X && last.Dx() <= 30
+		centred := 4*abs(middle(row.box).Y-middle(box).Y) < box.Dy()
+		leads := row.box.Min.X-box.Min.X < 2*box.Dy() || count > 3
+		if !centred || !leads || len(beside) > 0 && !revealed || row.box.Dx() > 4*count*row.box.Dy() || count == 1 && row.box.Dx() > 3*row.box.Dy()/2 {
+			continue
+		}
+		p.blobs = slices.DeleteFunc(p.blobs, func(b blob) bool { return slices.Contains(row.blobs, b) || slices.Contains(beside, b) })
+		if revealed {
+			count++
+		}
+		return count
+	}
+	return 0
+}
+
+// countDiscs counts the swells of ink along a row, which holds when blur has joined the discs.
+func (p *page) countDiscs(row group) (count int) {
+	var profile []int
+	for x := row.box.Min.X; x < row.box.Max.X; x++ {
+		sum := 0
+		for y := row.box.Min.Y; y < row.box.Max.Y; y++ {
+			sum += level(p.ink[row.shade()], x, y)
+		}
+		profile = append(profile, sum)
+	}
+	swing, turningPoint, rising := slices.Max(profile)/5, 0, false
+	for _, sum := range profile {
+		switch {
+		case rising == (sum > turningPoint):
+			turningPoint = sum
+		case abs(sum-turningPoint) > swing:
+			if rising, turningPoint = !rising, sum; rising {
+				count++
+			}
+		}
+	}
+	return count
+}
