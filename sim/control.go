@@ -21,6 +21,9 @@ type Open struct {
 	URL string `json:"url,omitempty"`
 	// Rotation turns an app to landscape.
 	Rotation phone.Rotation `json:"rotation,omitempty"`
+	// Dark and Keyboard choose the theme and the keyboard's layout, until the next app is opened.
+	Dark     bool   `json:"dark,omitempty"`
+	Keyboard string `json:"keyboard,omitempty"`
 }
 
 func (b *Bench) routes() http.Handler {
@@ -55,6 +58,9 @@ func (b *Bench) postOpen(r *http.Request) error {
 	case (open.App == "") == (open.URL == ""):
 		return fmt.Errorf("name either an app or a url, as in %s", example)
 	case open.App != "":
+		if err := b.phone.Customise(open.Dark, open.Keyboard); err != nil {
+			return err
+		}
 		return b.phone.OpenTurned(open.App, open.Rotation)
 	case open.Rotation != phone.Upright:
 		return errors.New("a page does not turn; leave the rotation out")

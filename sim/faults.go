@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 
 	"github.com/robothand/robothand/sim/desk"
@@ -14,7 +15,8 @@ const (
 	mostBumpDegrees = 180
 
 	faultKinds = "unplug_serial, corrupt_serial, reset_board, lose_ground, stuck_sensor, lose_steps, press_stop, shove_carriage, " +
-		"freeze_camera, unplug_camera, screen_off, notification, bump_phone or bump_camera"
+		"freeze_camera, unplug_camera, screen_off, notification, tick_clock, animation, flip_switch, change_price, dialog, nudge_list, " +
+		"bump_phone or bump_camera"
 )
 
 // Fault is the body of POST /faults. Only a bump or a shove takes more than its kind.
@@ -50,6 +52,7 @@ func (b *Bench) inject(f Fault) error {
 		"freeze_camera": b.camera.Freeze, "unplug_camera": b.camera.Unplug,
 		"screen_off": b.phone.SwitchOff, "notification": b.phone.Notify,
 	}
+	maps.Copy(plain, b.phone.Events())
 	if start, ok := plain[f.Kind]; ok {
 		start()
 		return nil

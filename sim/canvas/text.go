@@ -77,3 +77,17 @@ func (c Canvas) Paragraph(text string, anchor space.XY, widthPx int, s Style) {
 	}
 	c.Text(line, anchor, s)
 }
+
+// Width is that of one line, in pixels.
+func (s Style) Width(line string) int { return font.MeasureString(s.face(), line).Round() }
+
+// Advances gives the distance from a line's start to each gap between its characters, and to its end.
+func (s Style) Advances(line []rune) []int {
+	face, advances, pen := s.face(), []int{0}, fixed.I(0)
+	for _, r := range line {
+		advance, _ := face.GlyphAdvance(r)
+		pen += advance
+		advances = append(advances, pen.Round())
+	}
+	return advances
+}

@@ -245,6 +245,6 @@ func BenchmarkFeel(b *testing.B) {
 
 func BenchmarkDrawShop(b *testing.B) {
 	for b.Loop() {
-		drawShop(basket{1})
+		drawShop(basket{1}, 0)
 	}
 }

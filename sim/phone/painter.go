@@ -42,6 +42,15 @@ func (p *Painter) Paint(v View) *image.RGBA {
 		ui = p.wide
 	}
 	p.compose(ui, v)
+	if v.caret {
+		v.to.drawCaret(ui)
+	}
+	if v.spinStep > 0 {
+		drawSpinner(ui, v.to.spinnerAt(), v.spinStep, canvas.Hex(0x3a78e0))
+	}
+	if v.to.dialog != (dialog{}) {
+		v.to.dialog.draw(ui)
+	}
 	if v.clock != "" {
 		drawSystemBars(ui, v)
 	}
@@ -81,7 +90,7 @@ func (p *Painter) compose(ui canvas.Canvas, v View) {
 func (p *Painter) rows(l look) func(y int) []byte {
 	picture, scrollPx := l.bitmap, l.scrollPx
 	if picture == nil {
-		l.scrollPx = 0
+		l.scrollPx, l.dialog = 0, dialog{}
 		picture = p.sheet(l)
 	}
 	return func(y int) []byte {
@@ -120,7 +129,7 @@ func blend(out, from, to []byte, weight int) {
 // drawSystemBars adds the status bar and the home handle.
 func drawSystemBars(c canvas.Canvas, v View) {
 	colour := ink
-	if v.to.screen == launcherScreen {
+	if v.to.isDark() {
 		colour = white
 	}
 	c.Text(v.clock, xy(84, 62), canvas.Style{SizePx: 40, Bold: true, Ink: colour})

@@ -7,7 +7,6 @@ package phone
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"sync"
 	"time"
 
@@ -31,6 +30,11 @@ type Phone struct {
 	browser   *browser
 	off       bool
 	notified  time.Time
+	// dozing is the digitiser of the dark screen.
+	dozing   digitiser
+	spinning bool
+	// busyUntilMs ends a "Loading" screen, on the board's clock.
+	busyUntilMs float64
 }
 
 // New lays a phone on the bed, showing its launcher.
@@ -56,7 +60,11 @@ func (p *Phone) Feel(c desk.Contact) {
 	inside := Screen.Contains(action.Point(tip.at))
 	p.stylus.see(c.Phase, tip, inside)
 
-	felt := c.Grounded && inside && !p.off
+	felt := c.Grounded && inside
+	if p.off {
+		p.doze(c, tip, felt)
+		felt = false
+	}
 	if felt {
 		p.digitiser.sense(tip, p.now())
 		p.follow(p.digitiser.live)
@@ -98,6 +106,14 @@ type State struct {
 	ScrollPx     int               `json:"scrollPx"`
 	Notification bool              `json:"notification"`
 	Rotation     Rotation          `json:"rotation"`
+	Keyboard     bool              `json:"keyboard"`
+	// Account is who has signed in, Sent the last message, and Address the browser's page.
+	Account string `json:"account"`
+	Sent    string `json:"sent"`
+	Address string `json:"address"`
+	// Running lists the apps that have been opened and not stopped, the latest first.
+	Running   []string `json:"running"`
+	WrongPINs int      `json:"wrongPins"`
 }
 
 // State reads the phone.
@@ -105,11 +121,13 @@ func (p *Phone) State() State {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	state := State{
-		Screen: p.apps.look().screen, Fields: map[string]string{},
+		Screen: p.apps.look().screen, Fields: p.apps.forms.byName(p.apps.look().screen),
 		StylusDown: p.stylus.Down, Stylus: p.stylus.Stylus,
 		CartItems: p.apps.cart.items(), Payments: p.apps.payments,
 		Switches: p.apps.switches.byLabel(), ScrollPx: p.apps.scrollPx,
 		Notification: p.bannerAt(p.now()) > 0, Rotation: p.apps.look().rotation,
+		Keyboard: p.apps.look().keys.page != noKeys, Running: append([]string{}, p.apps.recent...), WrongPINs: p.apps.wrongPINs,
+		Account: p.apps.forms.account, Sent: p.apps.forms.sent, Address: p.apps.forms.address,
 	}
 	if p.off {
 		state.Screen = "off"
@@ -122,22 +140,43 @@ func (p *Phone) OpenApp(name string) error { return p.OpenTurned(name, Upright) 
 
 // OpenTurned opens an app in landscape. Only the settings turn, and leaving them turns the interface back.
 func (p *Phone) OpenTurned(name string, rotation Rotation) error {
-	if !slices.Contains([]string{launcherScreen, settingsScreen, shopScreen}, name) {
-		return fmt.Errorf("this phone has no app %q; open launcher, settings or shop", name)
+	if name != launcherScreen && name != lockScreen && iconOf(name) < 0 {
+		return fmt.Errorf("this phone has no app %q; open launcher, settings, shop, signin, notes, messages, browser or lock", name)
 	}
 	if rotation != Upright && (name != settingsScreen || rotation != Left && rotation != Right) {
 		return fmt.Errorf("%s does not turn by %d degrees; open settings with a rotation of 0, 90 or 270", name, rotation)
 	}
 	p.byHand(func() {
-		p.apps.open(name)
+		p.apps.secured, p.apps.lock = name == lockScreen, lock{}
+		p.apps.forms.erase(name)
+		if p.apps.open(launcherScreen); iconOf(name) >= 0 {
+			p.apps.launch(name)
+		}
 		p.apps.rotation = rotation
 		switch name {
 		case settingsScreen:
 			p.apps.switches = factorySwitches
 		case shopScreen:
-			p.apps.cart = basket{}
+			p.apps.cart, p.apps.markUpCents = basket{}, 0
+		case lockScreen:
+			p.apps.lock.screen = lockScreen
 		}
 	})
+	return nil
+}
+
+// Customise chooses the theme, and the keyboard's layout: qwerty (the default), qwertz or azerty.
+func (p *Phone) Customise(dark bool, layout string) error {
+	if layout == "qwerty" {
+		layout = ""
+	}
+	if _, known := letterRows[layout]; !known {
+		return fmt.Errorf("this phone has no keyboard %q; use qwerty, qwertz or azerty", layout)
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.apps.dark, p.apps.keyboard.layout = dark, layout
+	p.showNow()
 	return nil
 }
 
@@ -148,7 +187,7 @@ func (p *Phone) ShowApps() { p.byHand(func() {}) }
 func (p *Phone) byHand(change func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.off, p.scroller = false, scroller{}
+	p.off, p.scroller, p.busyUntilMs = false, scroller{}, 0
 	p.uncover()
 	change()
 	p.showNow()
@@ -170,11 +209,15 @@ func (p *Phone) Bump(by desk.MM, degrees float64) {
 	p.placement.Degrees += degrees
 }
 
-// SwitchOff darkens the screen, which then feels nothing.
+// SwitchOff darkens the screen, which then feels nothing but a double tap.
 func (p *Phone) SwitchOff() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.off = true
+	if p.apps.secured {
+		p.apps.lock = lock{screen: lockScreen}
+		p.showNow()
+	}
 }
 
 // Notify slides a banner in at the top for a few seconds.
@@ -184,9 +227,9 @@ func (p *Phone) Notify() {
 	p.notified = p.now()
 }
 
-// Mend lights the screen and takes any banner away.
+// Mend lights the screen and takes any banner or animation away.
 func (p *Phone) Mend() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.off, p.notified = false, time.Time{}
+	p.off, p.notified, p.spinning = false, time.Time{}, false
 }

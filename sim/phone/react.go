@@ -11,6 +11,8 @@ import (
 const (
 	edgePx = 32 * pxPerDp
 	pullPx = 48 * pxPerDp
+	// A swipe up that takes lingerMs, and rests before it lifts, shows the recent apps.
+	lingerMs = 700
 )
 
 func within(r image.Rectangle, p space.ScreenPx) bool { return image.Pt(int(p.X), int(p.Y)).In(r) }
@@ -33,7 +35,12 @@ func (p *Phone) react(t Touch, s *stroke) {
 	switch {
 	case within(bannerReaching(p.bannerAt(s.began)), t.Start()):
 		p.dismissBanner()
-	case before.screen == pictureScreen:
+	case before.screen == pictureScreen || t.BoardMs < p.busyUntilMs:
+	case before.lock != lock{}:
+		p.apps.touchLock(t)
+	case before.rotation.goesHome(t) && t.Gesture == Drag && t.DurationMs >= lingerMs:
+		p.uncover()
+		p.apps.open(recentsScreen)
 	case before.rotation.goesHome(t):
 		p.uncover()
 		p.apps.open(launcherScreen)
@@ -43,13 +50,25 @@ func (p *Phone) react(t Touch, s *stroke) {
 		p.apps.back()
 	case p.browser != nil:
 		p.browser.report(t)
-	case t.Gesture == Fling:
+	case t.Y <= edgePx && t.EndY-t.Y >= pullPx:
+		p.apps.shade = true
+	case t.Gesture == Fling && before.screen == settingsScreen:
 		p.fling(s)
 		return
-	case t.Brief() && !p.scroller.caught(s):
-		p.apps.tap(t.Start())
+	case !p.scroller.caught(s):
+		p.apps.touch(t)
 	}
-	if after := p.apps.look(); after != before {
-		p.showLater(before, motionBetween(before, after), transitionTime)
+	peeking := p.apps.look()
+	p.apps.forms.peek = false
+	after := p.apps.look()
+	if after == before {
+		return
+	}
+	p.showLater(before, motionBetween(before, after), transitionTime)
+	if before.screen == signInScreen && after.screen == welcomeScreen {
+		p.showFirst(look{screen: loadingScreen, dark: after.dark}, signingIn)
+		p.busyUntilMs = t.BoardMs + milliseconds(signingIn)
+	} else if peeking != after {
+		p.showFirst(peeking, peekTime)
 	}
 }

@@ -26,7 +26,7 @@ func (c *scroller) caught(s *stroke) bool { return c.held == s && c.stopped }
 func (p *Phone) follow(s *stroke) {
 	before, c := p.apps.look(), &p.scroller
 	first := before.rotation.FromPanel(s.first.at)
-	if before.screen != settingsScreen || !s.registered() || first.Y < appBarBottom || before.rotation.inHomeStrip(first) {
+	if before.screen != settingsScreen || before.dialog != (dialog{}) || !s.registered() || first.Y < appBarBottom || before.rotation.inHomeStrip(first) {
 		return
 	}
 	if c.held != s {

@@ -13,7 +13,7 @@ var settings = [...]struct{ label, detail string }{
 	{"Bluetooth", "Connect to nearby devices"},
 	{"Aeroplane mode", "Turn off all radios"},
 	{"Mobile data", "Use the mobile network"},
-	{"Hotspot", "Share this connection"},
+	{"Network & internet", "Share this connection"},
 	{"Location", "Let apps see where you are"},
 	{"Do not disturb", "Silence calls and alerts"},
 	{"Battery saver", "Limit background activity"},

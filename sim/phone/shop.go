@@ -30,11 +30,19 @@ func (b basket) items() (n int) {
 	return n
 }
 
-func (b basket) cents() (total int) {
+func (b basket) cents(markUp int) (total int) {
 	for i, count := range b {
-		total += count * products[i].cents
+		total += count * unitCents(i, markUp)
 	}
 	return total
+}
+
+// unitCents is a product's price. Only the lamp's is ever marked up.
+func unitCents(i, markUp int) int {
+	if i == 1 {
+		return products[i].cents + markUp
+	}
+	return products[i].cents
 }
 
 func price(cents int) string { return fmt.Sprintf("$%d.%02d", cents/100, cents%100) }
@@ -93,12 +101,12 @@ func (a *apps) tapShop(at space.ScreenPx) {
 	}
 }
 
-func drawShop(cart basket) canvas.Canvas {
+func drawShop(cart basket, markUp int) canvas.Canvas {
 	c := newAppScreen("Shop", WidthPx, HeightPx)
 	for i, product := range products {
 		card, fill := productCard(i), white
 		if cart[i] > 0 {
-			fill = canvas.Hex(0xbfe6cb)
+			fill, product.detail = canvas.Hex(0xbfe6cb), "Added to cart"
 		}
 		c.RoundBox(card, 36, fill)
 		photo := image.Rect(40, 40, 340, 290).Add(card.Min)
@@ -106,7 +114,7 @@ func drawShop(cart basket) canvas.Canvas {
 		product.glyph.draw(c, canvas.Middle(photo), 160, white)
 		c.Text(product.name, xy(photo.Max.X+44, photo.Min.Y+40), title)
 		c.Text(product.detail, xy(photo.Max.X+44, photo.Min.Y+115), caption)
-		c.Text(price(product.cents), xy(photo.Max.X+44, photo.Min.Y+205), title)
+		c.Text(price(unitCents(i, markUp)), xy(photo.Max.X+44, photo.Min.Y+205), title)
 		button := addButton(i)
 		drawButton(c, button, "Add to cart", accent)
 		if cart[i] > 0 {
@@ -117,7 +125,7 @@ func drawShop(cart basket) canvas.Canvas {
 	return c
 }
 
-func drawCart(cart basket) canvas.Canvas {
+func drawCart(cart basket, markUp int) canvas.Canvas {
 	c := newAppScreen("Cart", WidthPx, HeightPx)
 	if cart.items() == 0 {
 		c.Text("Your cart is empty", xy(WidthPx/2, 1100), notice)
@@ -132,24 +140,24 @@ func drawCart(cart basket) canvas.Canvas {
 	y := 460
 	for i, count := range cart {
 		if count > 0 {
-			line(y, fmt.Sprintf("%d × %s", count, products[i].name), count*products[i].cents, body)
+			line(y, fmt.Sprintf("%d × %s", count, products[i].name), count*unitCents(i, markUp), body)
 			y += 150
 		}
 	}
 	line(1170, "Delivery", 0, caption)
 	c.Box(image.Rect(2*marginPx, 1255, WidthPx-2*marginPx, 1258), rule)
-	line(1360, "Total", cart.cents(), title)
+	line(1360, "Total", cart.cents(markUp), title)
 	drawButton(c, payButton, "Pay", accent)
 	c.Text("Card ending 4242", beside(canvas.Middle(payButton), 0, 160), notice)
 	return c
 }
 
-func drawOrder(order basket, payments int) canvas.Canvas {
+func drawOrder(cents, payments int) canvas.Canvas {
 	c := newAppScreen("Shop", WidthPx, HeightPx)
 	c.Disc(xy(WidthPx/2, 780), 170, green)
 	glyph{{-8, 1, -3, 6, 8, -6}}.draw(c, xy(WidthPx/2, 780), 210, white)
 	c.Text("Order placed", xy(WidthPx/2, 1100), headline)
-	c.Text(fmt.Sprintf("Order %d, %s", 1000+payments, price(order.cents())), xy(WidthPx/2, 1220), notice)
+	c.Text(fmt.Sprintf("Order %d, %s", 1000+payments, price(cents)), xy(WidthPx/2, 1220), notice)
 	drawButton(c, payButton, "Buy again", green)
 	return c
 }

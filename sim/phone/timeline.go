@@ -2,6 +2,7 @@ package phone
 
 import (
 	"math"
+	"slices"
 	"time"
 )
 
@@ -25,7 +26,11 @@ func motionBetween(from, to look) motion {
 	switch {
 	case from.rotation != to.rotation:
 		return cut
-	case from.screen == to.screen:
+	case from.page != to.page && from.screen == to.screen:
+		return map[bool]motion{true: slideIn, false: slideOut}[to.page > from.page]
+	case from.screen == to.screen && from.keys.page != noKeys && to.keys.page != noKeys:
+		return cut
+	case from.screen == to.screen || from.screen == shadeScreen || to.screen == shadeScreen:
 		return fade
 	case to.screen == launcherScreen || to.screen == parent(from.screen) || from.screen == pageScreen:
 		return slideOut
@@ -63,7 +68,17 @@ func (p *Phone) showNow() { p.display = timeline{{begins: p.now(), to: p.apps.lo
 
 func (p *Phone) showLater(from look, m motion, lasts time.Duration) {
 	now := p.now()
-	p.display = append(p.display.from(now), change{now.Add(reactionTime), lasts, from, p.apps.look(), m})
+	first := change{now.Add(reactionTime), lasts, from, p.apps.look(), m}
+	p.display = slices.DeleteFunc(p.display.from(now), func(c change) bool { return c.begins.After(first.begins) })
+	p.display = append(p.display, first)
+}
+
+// showFirst puts a passing look in front of the one that was last shown.
+func (p *Phone) showFirst(passing look, stays time.Duration) {
+	last := &p.display[len(p.display)-1]
+	then := change{begins: last.begins.Add(stays), to: last.to}
+	last.to = passing
+	p.display = append(p.display, then)
 }
 
 // View names what the display shows at one moment. Equal views give equal
@@ -74,6 +89,9 @@ type View struct {
 	progress float64
 	clock    string
 	bannerPx int
+	caret    bool
+	// spinStep counts from 1 while a spinner shows.
+	spinStep int
 }
 
 // View is what the display shows now.
@@ -90,7 +108,11 @@ func (p *Phone) View() View {
 		v.clock = time.Time{}.Add(now.Sub(p.midnight)).Format("15:04")
 	}
 	elapsed := now.Sub(c.begins)
-	if elapsed >= c.lasts {
+	if c.to.bitmap == nil && (p.spinning || c.to.screen == loadingScreen) {
+		v.spinStep = 1 + int(now.Sub(p.midnight)/spinStep)%spinSteps
+	}
+	if elapsed >= c.lasts || c.motion == cut {
+		v.caret = c.to.forms.focus > 0 && elapsed/blinkTime%2 == 0
 		return v
 	}
 	progress := float64(elapsed) / float64(c.lasts)
