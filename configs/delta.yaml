@@ -7,16 +7,16 @@ rig:
 
 machine:
   kind: delta
-  travel_mm: [220, 220] # room to park the head and its rods clear of the camera's view
+  travel_mm: [220, 280] # room to park the head and its rods clear of the camera's view
   rotary:
     steps_per_deg: 80 # 16 microsteps and a 9:1 reduction
   delta:
-    base_mm: 70
+    base_mm: 110
     effector_mm: 10
     arm_mm: 100
-    rod_mm: 220
-    shoulder_mm: 200
-    range_deg: [-85, 30]
+    rod_mm: 290
+    shoulder_mm: 240
+    range_deg: [-75, 45]
 
 stylus:
   kind: z

@@ -86,7 +86,7 @@ func defaultMachine() Machine {
 		SpeedMMS: 300, AccelMMS2: 5000, StepsPerMM: 80,
 		Z:      ZAxis{TravelMM: 20, SpeedMMS: 300, AccelMMS2: 5000, StepsPerMM: 80},
 		Rotary: Rotary{MarginDeg: 1, SpeedDegS: 300, AccelDegS2: 5000, StepsPerDeg: 80},
-		Delta:  DeltaLinks{BaseMM: 70, EffectorMM: 10, ArmMM: 100, RodMM: 220, ShoulderMM: 200, RangeDeg: Pair{-85, 30}},
+		Delta:  DeltaLinks{BaseMM: 110, EffectorMM: 10, ArmMM: 100, RodMM: 290, ShoulderMM: 240, RangeDeg: Pair{-75, 45}},
 		SCARA: SCARALinks{
 			ShoulderMM: space.ArmMM{X: 110, Y: 240}, UpperMM: 150, ForeMM: 150, ShoulderDeg: Pair{-95, 25}, ElbowDeg: Pair{-150, -45},
 		},
@@ -150,6 +150,3 @@ func (m Machine) joints(s Stylus) []kinematics.Joint {
 	}
 	return joints
 }
-
-// Gantry is Arm with the default stylus. Use Config.Arm.
-func (m Machine) Gantry() *kinematics.Arm { return m.Arm(defaultStylus()) }

@@ -35,12 +35,12 @@ machine:
     accel_deg_s2: 5000
     steps_per_deg: 80 # 16 microsteps and a 9:1 reduction
   delta: # hangs over the middle of the box; the X arm points to +Y, then Y and Z anticlockwise
-    base_mm: 70 # from the middle to a shoulder's axis
+    base_mm: 110 # from the middle to a shoulder's axis
     effector_mm: 10 # from the tip's axis to a pair of rods
     arm_mm: 100
-    rod_mm: 220
-    shoulder_mm: 200 # the shoulders' height, less the tip's length below the rods' ends
-    range_deg: [-85, 30] # upwards from level; the switch is at the top
+    rod_mm: 290
+    shoulder_mm: 240 # the shoulders' height, less the tip's length below the rods' ends
+    range_deg: [-75, 45] # upwards from level; the switch is at the top
   scara:
     shoulder_mm: [110, 240] # its place, in the box's coordinates
     upper_mm: 150

@@ -76,7 +76,7 @@ func timeTaps(b *testing.B, perRequest int, flags ...string) {
 	fitted, err := model.Load(l.rigFile("calibration.json"))
 	must(b, err)
 	points := randomPoints(uint64(time.Now().UnixNano()), fitted.Screen, 5000)
-	gantry := configs.Default().Machine.Gantry()
+	gantry := configs.Default().Arm()
 	l.commit(tapAt(points[0].X, points[0].Y))
 	var floor time.Duration
 	var waiting []action.Point

@@ -54,6 +54,17 @@ type Board interface {
 	Close() error
 }
 
+// OneByOne is Strokes for a board that queues nothing.
+func OneByOne(ctx context.Context, board Board, strokes []Stroke) (reports []Report, err error) {
+	for _, s := range strokes {
+		report, err := board.Stroke(ctx, s)
+		if reports = append(reports, report); err != nil {
+			return reports, err
+		}
+	}
+	return reports, nil
+}
+
 // Stroke is one gesture on the glass.
 type Stroke struct {
 	// ID names the stroke for Recall, and is unique over restarts. With zero the

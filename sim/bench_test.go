@@ -113,7 +113,7 @@ func TestFreshBenchAnswersInTheContractsShapes(t *testing.T) {
 	for route, want := range map[string]string{
 		"GET /touches": "[]",
 		"GET /state":   `{"screen":"launcher","fields":{},"stylusDown":false,`,
-		"GET /":        `.mjpg","machine":"cartesian","sensor":false}`,
+		"GET /":        `.mjpg","machine":"cartesian","stylus":"solenoid","board":"grbl","switches":true,"sensor":false}`,
 	} {
 		if status, reply := ask(t, c, route, ""); status != http.StatusOK || !strings.Contains(reply, want) {
 			t.Errorf("%s: %d %s", route, status, reply)

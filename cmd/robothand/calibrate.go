@@ -90,7 +90,7 @@ func calibrate(ctx context.Context, config configs.Config, parts *hardware, open
 		return nil, err
 	}
 	fitted, err := calibration.Run(ctx, calibration.Rig{
-		Board: parts.board, Machine: config.Machine.Gantry(), Camera: parts.camera, Page: server,
+		Board: parts.board, Machine: config.Arm(), Camera: parts.camera, Page: server,
 		Start: config.CalibrationStart(), Hold: config.Stylus.HoldMS.Duration(), Sensor: config.Stylus.Sensor,
 		MaxErrorMM: config.Calibration.MaxErrorMM,
 		Progress:   func(stage string) { fmt.Fprintln(progress, "Calibration:", stage) },

@@ -15,6 +15,7 @@ import (
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/controller/journal"
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/firmware/gpio"
 	"github.com/robothand/robothand/firmware/grbl"
 	"github.com/robothand/robothand/vision"
 )
@@ -55,6 +56,7 @@ type hardware struct {
 	journal *journal.Journal
 	camera  *vision.Camera
 	board   firmware.Board
+	pins    *gpio.Pins
 	closers
 }
 
@@ -69,11 +71,21 @@ func openHardware(ctx context.Context, config configs.Config, log *slog.Logger) 
 		return nil, err
 	}
 	h.onClose(func() { warn(log, "closing the journal", h.journal.Close()) })
+	if h.pins, err = gpio.Open(config.GPIO); err != nil {
+		return nil, err
+	}
+	h.onClose(func() { warn(log, "turning the pins off", h.pins.Close()) })
 	if h.camera, err = vision.OpenCamera(ctx, vision.Options(config.Camera)); err != nil {
 		return nil, err
 	}
 	h.onClose(h.camera.Close)
-	h.board = grbl.New(grbl.Options{Board: config.Board, Machine: config.Machine, Stylus: config.Stylus, Log: log})
+	h.board = h.pins.Sensing(newBoard(config, log))
 	h.onClose(func() { warn(log, "closing the board", h.board.Close()) })
 	return h, nil
+}
+
+func newBoard(config configs.Config, log *slog.Logger) firmware.Board {
+	// A sensor on the host's pin is not on the board's.
+	config.Stylus.Sensor = config.Stylus.Sensor && config.GPIO.Sensor == ""
+	return grbl.New(grbl.Options{Board: config.Board, Machine: config.Machine, Stylus: config.Stylus, Log: log})
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,25 +18,19 @@ import (
 const anyLoopbackPort = "127.0.0.1:0"
 
 // benchFlags choose a virtual bench.
-type benchFlags struct {
-	sim.Options
-	board string
-}
+type benchFlags struct{ sim.Options }
 
 func (f *benchFlags) register(cmd *cobra.Command) {
 	cmd.Flags().Uint64Var(&f.Seed, "seed", 1, "draws the bench's errors of placement, mechanics and optics")
-	cmd.Flags().StringVar(&f.board, "board", configs.GRBL, "the bench's board: grbl")
-	cmd.Flags().StringVar(&f.Firmware, "firmware", "", "run this ATmega328P `IMAGE` (.hex or .elf) under simavr, in place of the GRBL model")
-	cmd.Flags().StringVar(&f.Machine, "machine", configs.Cartesian, "the bench's machine: cartesian or corexy")
+	cmd.Flags().StringVar(&f.Board, "board", configs.GRBL, "the bench's board: grbl or native")
+	cmd.Flags().StringVar(&f.Firmware, "firmware", "", "run this ATmega328P `IMAGE` (.hex or .elf) under simavr, in place of the board's model")
+	cmd.Flags().StringVar(&f.Machine, "machine", configs.Cartesian, "the bench's machine: "+strings.Join(configs.Machines(), ", "))
+	cmd.Flags().StringVar(&f.Stylus, "stylus", configs.Solenoid, "the bench's stylus: "+strings.Join(configs.Styluses(), ", "))
+	cmd.Flags().BoolVar(&f.NoSwitches, "no-switches", false, "leave the homing switches off a gantry")
 	cmd.Flags().BoolVar(&f.NoSensor, "no-sensor", false, "leave the contact sensor off the stylus")
 }
 
-func (f *benchFlags) start() (*sim.Bench, error) {
-	if f.board != configs.GRBL {
-		return nil, fmt.Errorf("the bench has no board %q; use --board grbl", f.board)
-	}
-	return sim.Start(f.Options)
-}
+func (f *benchFlags) start() (*sim.Bench, error) { return sim.Start(f.Options) }
 
 func simCommand() *cobra.Command {
 	var (
@@ -69,14 +64,25 @@ func simCommand() *cobra.Command {
 	return cmd
 }
 
-// pluggedInto is the config of a rig that is wired to a bench.
+// pluggedInto is the config of a rig that is wired to a bench. A config for
+// another machine or stylus gives way to the shipped profile.
 func pluggedInto(ctx context.Context, config configs.Config, bench sim.Client) (configs.Config, error) {
 	parts, err := bench.Endpoints(ctx)
 	if err != nil {
 		return config, fmt.Errorf("no virtual bench answers: %w; start `robothand sim`, and pass the URL of its control API", err)
 	}
-	config.Board.Port, config.Camera.Source = parts.Serial, parts.Camera
-	config.Machine.Kind, config.Stylus.Sensor = parts.Machine, parts.Sensor
+	if config.Machine.Kind != parts.Machine || config.Stylus.Kind != parts.Stylus {
+		if config, err = config.Fitted(parts.Machine, parts.Stylus); err != nil {
+			return config, err
+		}
+	}
+	config.Board.Kind, config.Board.Port, config.Camera.Source = parts.Board, parts.Serial, parts.Camera
+	config.Machine.Homing, config.Stylus.Sensor = configs.Switches, parts.Sensor
+	if !parts.Switches {
+		config.Machine.Homing = configs.NoHoming
+	}
+	// The bench has no pins, and this computer's may be wired to a real phone.
+	config.GPIO = configs.Default().GPIO
 	config.Calibration.Listen = anyLoopbackPort
 	return config, config.Validate()
 }

@@ -45,14 +45,8 @@ func (b *Board) Stroke(ctx context.Context, s firmware.Stroke) (firmware.Report,
 }
 
 // Strokes makes one after the other.
-func (b *Board) Strokes(ctx context.Context, strokes []firmware.Stroke) (reports []firmware.Report, err error) {
-	for _, s := range strokes {
-		report, err := b.Stroke(ctx, s)
-		if reports = append(reports, report); err != nil {
-			return reports, err
-		}
-	}
-	return reports, nil
+func (b *Board) Strokes(ctx context.Context, strokes []firmware.Stroke) ([]firmware.Report, error) {
+	return firmware.OneByOne(ctx, b, strokes)
 }
 
 // Recall proves nothing, as GRBL keeps no record of a stroke.

@@ -99,9 +99,9 @@ func (c *Camera) film(ctx context.Context, r *renderer, out chan<- frame) {
 		}
 		now := time.Now()
 		if !frozen || last == nil {
-			s := stage{o, c.phone.Placement()}
+			s, pose := stage{o, c.phone.Placement()}, c.pose()
 			timely := r.ready(s)
-			last = r.render(moment{s, c.phone.View(), c.pose().Tip, now.Sub(c.started)})
+			last = r.render(moment{s, c.phone.View(), pose.Tip, pose.Figure, now.Sub(c.started)})
 			if !timely {
 				// A new backdrop takes longer than the delay, and a late frame would mislead.
 				continue

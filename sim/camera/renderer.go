@@ -33,9 +33,10 @@ type stage struct {
 // moment is all that one frame shows.
 type moment struct {
 	stage
-	view phone.View
-	tip  desk.MM
-	age  time.Duration
+	view   phone.View
+	tip    desk.MM
+	figure desk.Figure
+	age    time.Duration
 }
 
 // band is the same rows of the renderer's three pictures.
@@ -56,7 +57,7 @@ type renderer struct {
 	bands            []band
 	noise, armSprite *gocv.Mat
 	display          display
-	arm              layer
+	arm              []layer
 }
 
 func newRenderer(f flaws, rng *rand.Rand) *renderer {
@@ -68,7 +69,6 @@ func newRenderer(f flaws, rng *rand.Rand) *renderer {
 		rows := func(of *gocv.Mat) *gocv.Mat { return m.keep(of.RowRange(y, y+flickerRows)) }
 		r.bands = append(r.bands, band{rows(r.backdrop), rows(r.emitted), rows(r.frame)})
 	}
-	r.armSprite = m.sprite(drawArm(f), f.blurPx)
 
 	// Noise is mostly in brightness, which JPEG keeps, and partly in colour.
 	r.noise = m.keep(gocv.NewMatWithSize(noiseRows+noiseSparePx, WidthPx+noiseSparePx, gocv.MatTypeCV8UC3))
@@ -111,12 +111,12 @@ func (r *renderer) refresh(now moment) {
 	if bumped || now.view != r.last.view {
 		r.display.shine(r.painter.Paint(now.view), r.emitted)
 	}
-	if bumped || now.tip != r.last.tip {
+	if r.armSprite == nil {
+		r.armSprite = r.always.sprite(drawArm(r.flaws, now.figure), r.flaws.blurPx)
+	}
+	if bumped || now.tip != r.last.tip || now.figure != r.last.figure {
 		r.untilMoved.free()
-		r.arm = layer{}
-		if box := armBox(now.optics, r.flaws, now.tip); !box.Empty() {
-			r.arm = r.untilMoved.arm(box, r.armSprite, now.optics, r.flaws, now.tip)
-		}
+		r.arm = r.untilMoved.arm(r.armSprite, now.optics, r.flaws, head{now.tip, now.figure})
 	}
 	r.last = now
 }
@@ -128,8 +128,11 @@ func (r *renderer) expose(age time.Duration) {
 		flicker := r.flaws.flicker.at(age, float64(i*flickerRows)/r.flaws.bandRows)
 		gocv.AddWeighted(*b.backdrop, exposure, *b.emitted, exposure*flicker, 0, b.frame)
 	}
-	if !r.arm.box.Empty() {
-		r.arm.cover(r.frame, exposure)
+	for _, strut := range r.last.figure.Struts {
+		drawStrut(r.frame, r.last.optics, strut, exposure)
+	}
+	for _, part := range r.arm {
+		part.cover(r.frame, exposure)
 	}
 	var m mats
 	defer m.free()

@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"image/png"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -29,7 +30,7 @@ type studio struct {
 func newStudio(t testing.TB, seed uint64) *studio {
 	p := phone.New(seed)
 	o, f, rng := setUp(seed, p.Placement())
-	s := &studio{newRenderer(f, rng), p, moment{stage{o, p.Placement()}, p.View(), parked, 0}}
+	s := &studio{newRenderer(f, rng), p, moment{stage{o, p.Placement()}, p.View(), parked, desk.Figure{}, 0}}
 	t.Cleanup(s.close)
 	return s
 }
@@ -145,12 +146,12 @@ func TestArmIsNeverCutOffByItsBox(t *testing.T) {
 		o, f, rng := setUp(seed, phone.New(seed).Placement())
 		o.bump(desk.MM{}, between(rng, -180, 180)*float64(seed%2))
 		tip := desk.MM{X: between(rng, 0, desk.TravelXMM), Y: between(rng, 0, desk.TravelYMM)}
-		box := armBox(o, f, tip)
+		boxes := armBoxes(o, f, head{tip: tip})
 		for i := 0; i < WidthPx*HeightPx; i += 97 {
 			px := image.Pt(i%WidthPx, i/WidthPx)
 			at := o.trace(space.CameraPx{X: float64(px.X), Y: float64(px.Y)}, armHeightMM)
-			if math.Abs(at.X-tip.X) < beamMM/2 && at.Y > tip.Y-headMM/2 && !px.In(box) {
-				t.Fatalf("seed %d: the arm at %v is outside %v", seed, px, box)
+			if math.Abs(at.X-tip.X) < beamMM/2 && at.Y > tip.Y-headMM/2 && !slices.ContainsFunc(boxes, px.In) {
+				t.Fatalf("seed %d: the arm at %v is outside %v", seed, px, boxes)
 			}
 		}
 	}

@@ -10,9 +10,9 @@ import (
 
 // The delta's drawing. It hangs over the middle of the bed.
 const (
-	baseMM, effectorMM = 70, 10
-	armMM, rodMM       = 100, 220
-	shoulderMM         = 200
+	baseMM, effectorMM = 110, 10
+	armMM, rodMM       = 100, 290
+	shoulderMM         = 240
 )
 
 // leg is an arm and its pair of rods.
@@ -29,9 +29,9 @@ type delta struct {
 
 func drawDelta(random *rand.Rand) drawing {
 	const maxLinkErrorMM, maxMountErrorMM, maxMountDegrees = 0.05, 1, 0.5
-	swing := span{-85, 30}
+	swing := span{-75, 45}
 	d := drawing{ranges: [Axes]span{swing, swing, swing}}
-	raised := span{-10, 20}
+	raised := span{5, 35}
 	d.start = somewhere(random, [Axes]span{raised, raised, raised})
 	body := delta{centre: r3.Add(middle, r3.Vec{X: within(random, maxMountErrorMM), Y: within(random, maxMountErrorMM), Z: shoulderMM})}
 	mount := within(random, maxMountDegrees)
@@ -68,7 +68,7 @@ func (d delta) tip(joints [Axes]float64) r3.Vec {
 }
 
 func (d delta) figure(joints [Axes]float64, tip r3.Vec) desk.Figure {
-	const rodWidthMM, pairMM = 3, 16
+	const rodWidthMM, pairMM = 3, 14
 	f := desk.Figure{Hangs: true, RiseMM: tip.Z - rideMM}
 	for i, elbow := range d.elbows(joints) {
 		for side := range 2 {
