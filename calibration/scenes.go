@@ -1,6 +1,7 @@
 package calibration
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/calibration/page"
+	"github.com/robothand/robothand/space"
 	"github.com/robothand/robothand/vision"
 )
 
@@ -22,44 +24,88 @@ var (
 	black = page.Scene{}
 	white = page.Scene{Grey: 255}
 
-	errUnseen = errors.New("the camera does not see the screen change; uncover the lens, point it at the phone, and turn the phone's brightness up")
+	errUnseen = errors.New("the camera does not see the screen change")
 )
 
-// photograph shows a scene, and gives the first steady picture of it. The
-// camera's delay is not yet known, so it watches for the change, and times it.
-// Each scene but black must light something that was dark.
-func (s *session) photograph(ctx context.Context, scene page.Scene) (*image.Gray, error) {
-	shot, err := s.Camera.Next(ctx, time.Now())
+// photograph shows a scene, and gives the first steady shot of it. It watches
+// for the change, so it needs no delay, and notes a bound on that. A black
+// scene must darken something, and any other must light something.
+func (s *session) photograph(ctx context.Context, scene page.Scene, darkens bool) (vision.Shot, error) {
+	shot, before, err := s.nextSmall(ctx, time.Now().Add(-s.framePeriod()))
 	if err != nil {
-		return nil, err
+		return shot, err
 	}
-	before, err := shot.Grey(vision.QuarterSize)
+	time.Sleep(s.untilTelling(shot.Arrived))
+	asked := time.Now()
+	notBefore, err := s.visit.Show(ctx, scene)
 	if err != nil {
-		return nil, err
+		return shot, err
 	}
-	if err := s.Page.Show(ctx, scene); err != nil {
-		return nil, err
-	}
-	shown, switched := time.Now(), false
-	for shot.Arrived.Sub(shown) < seenWithin {
-		if shot, err = s.Camera.Next(ctx, shot.Arrived); err != nil {
-			return nil, err
-		}
-		now, err := shot.Grey(vision.QuarterSize)
-		if err != nil {
-			return nil, err
+	s.drawing = notBefore.Sub(asked)
+	for switched := false; shot.Arrived.Sub(notBefore) < seenWithin; {
+		var now *image.Gray
+		if shot, now, err = s.nextSmall(ctx, shot.Arrived); err != nil {
+			return shot, err
 		}
 		lit, darkened := brighter(before, now), brighter(now, before)
 		if switched && !lit && !darkened {
-			return shot.Grey(vision.FullSize)
+			return shot, nil
 		}
-		if isBlack := scene.Grey == 0 && scene.Discs == nil; !switched && (isBlack && darkened || !isBlack && lit) {
+		if !switched && shot.Arrived.After(notBefore) && (darkens && darkened || !darkens && lit) {
 			switched = true
-			s.delays = append(s.delays, max(shot.Arrived.Sub(shown), 0))
+			s.delays = append(s.delays, shot.Arrived.Sub(notBefore))
 		}
 		before = now
 	}
-	return nil, errUnseen
+	return shot, errUnseen
+}
+
+// untilTelling is the wait for the moment at which a scene says most about the
+// delay: just before a frame is exposed, if the delay is a little less than its best bound.
+func (s *session) untilTelling(arrived time.Time) time.Duration {
+	if len(s.delays) == 0 {
+		return 0
+	}
+	period := s.framePeriod()
+	guess := slices.Min(s.delays) - period/time.Duration(1+len(s.delays))
+	return (time.Until(arrived.Add(-guess-s.drawing))%period + period) % period
+}
+
+func (s *session) framePeriod() time.Duration {
+	return time.Second / time.Duration(s.Config.Camera.FPS)
+}
+
+// adoptDelay takes the least of the bounds, since each is a true one.
+func (s *session) adoptDelay() {
+	s.model.Camera.DelayMs = int((slices.Min(s.delays) + time.Millisecond - 1) / time.Millisecond)
+}
+
+func (s *session) nextSmall(ctx context.Context, after time.Time) (vision.Shot, *image.Gray, error) {
+	shot, err := s.Camera.Next(ctx, after)
+	if err != nil {
+		return shot, nil, err
+	}
+	small, err := shot.Grey(vision.QuarterSize)
+	return shot, small, err
+}
+
+// look gives the newest shot, waiting for one that was exposed after since.
+func (s *session) look(ctx context.Context, since time.Time) (vision.Shot, error) {
+	// The delay is that of the promptest frames.
+	const lateness = 10 * time.Millisecond
+	first, err := s.Camera.Next(ctx, since.Add(s.model.Camera.Delay()+lateness))
+	if last, ok := s.Camera.Last(time.Now()); ok && err == nil {
+		return last, nil
+	}
+	return first, err
+}
+
+// lookFrom moves the head, and looks once it is there.
+func (s *session) lookFrom(ctx context.Context, place space.ArmMM) (vision.Shot, error) {
+	if err := s.Board.MoveTo(ctx, place); err != nil {
+		return vision.Shot{}, err
+	}
+	return s.look(ctx, time.Now())
 }
 
 // brighter reports whether part of b is far brighter than a, beyond any flicker.
@@ -73,8 +119,7 @@ func brighter(a, b *image.Gray) bool {
 	return count >= leastSwitched
 }
 
-// median reorders its argument.
-func median[T time.Duration | uint8 | float64](values []T) T {
-	slices.Sort(values)
-	return values[len(values)/2]
+// quantile is the value that the share q of the others lie below.
+func quantile[T cmp.Ordered](values []T, q float64) T {
+	return slices.Sorted(slices.Values(values))[int(q*float64(len(values)))]
 }

@@ -72,6 +72,7 @@ func New(ctx context.Context, o Options) (*Controller, error) {
 	c := &Controller{Options: o, turn: make(chan struct{}, 1), closed: make(chan struct{})}
 	c.arm = &arm{board: o.Board, machine: o.Machine}
 	c.adopt(o.Calibration, 0)
+	o.Board.Tune(o.Calibration.Stylus.Tuning())
 	err := errors.Join(c.eye.Check(), c.loadStop())
 	if err == nil && c.stopError() == nil {
 		err = c.prepare(ctx)

@@ -136,4 +136,6 @@ type Report struct {
 	Down, Up time.Time
 	// Duration is how long the stylus was meant to be in contact, as the board ran it.
 	Duration time.Duration
+	// Lingers is the part of Duration that allows for the tip to leave the glass after its release.
+	Lingers time.Duration
 }

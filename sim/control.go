@@ -19,6 +19,8 @@ const (
 type Open struct {
 	App string `json:"app,omitempty"`
 	URL string `json:"url,omitempty"`
+	// Browser is "chromium" to open the URL in the real thing.
+	Browser string `json:"browser,omitempty"`
 	// Rotation turns an app to landscape.
 	Rotation phone.Rotation `json:"rotation,omitempty"`
 	// Dark and Keyboard choose the theme and the keyboard's layout, until the next app is opened.
@@ -65,7 +67,7 @@ func (b *Bench) postOpen(r *http.Request) error {
 	case open.Rotation != phone.Upright:
 		return errors.New("a page does not turn; leave the rotation out")
 	}
-	return b.phone.OpenURL(r.Context(), open.URL)
+	return b.phone.OpenURL(r.Context(), open.URL, open.Browser)
 }
 
 func (b *Bench) postFault(r *http.Request) error {

@@ -15,8 +15,8 @@ const (
 	mostBumpDegrees = 180
 
 	faultKinds = "unplug_serial, corrupt_serial, reset_board, lose_ground, stuck_sensor, lose_steps, press_stop, shove_carriage, " +
-		"freeze_camera, unplug_camera, screen_off, notification, tick_clock, animation, flip_switch, change_price, dialog, nudge_list, " +
-		"bump_phone or bump_camera"
+		"freeze_camera, unplug_camera, cover_lens, heavy_glare, peel_marker, screen_off, dim_screen, dark_bars, close_page, " +
+		"notification, tick_clock, animation, flip_switch, change_price, dialog, nudge_list, bump_phone or bump_camera"
 )
 
 // Fault is the body of POST /faults. Only a bump or a shove takes more than its kind.
@@ -51,6 +51,8 @@ func (b *Bench) inject(f Fault) error {
 	plain := map[string]func(){
 		"freeze_camera": b.camera.Freeze, "unplug_camera": b.camera.Unplug,
 		"screen_off": b.phone.SwitchOff, "notification": b.phone.Notify,
+		"cover_lens": b.camera.Cover, "heavy_glare": b.camera.Dazzle, "peel_marker": b.camera.PeelMarker,
+		"dim_screen": b.phone.Dim, "dark_bars": b.phone.DarkenBars, "close_page": b.phone.ShowApps,
 	}
 	maps.Copy(plain, b.phone.Events())
 	if start, ok := plain[f.Kind]; ok {

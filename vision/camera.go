@@ -11,6 +11,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/robothand/robothand/calibration/model"
 )
 
 const (
@@ -29,6 +31,9 @@ type Camera struct {
 	options Options
 	stop    context.CancelFunc
 	stopped chan struct{}
+	// adjustments run on the goroutine that reads the source, which alone uses locked.
+	adjustments chan func(properties)
+	locked      model.Controls
 
 	mu      sync.Mutex
 	shots   []Shot
@@ -43,7 +48,7 @@ func OpenCamera(ctx context.Context, options Options) (*Camera, error) {
 		return nil, err
 	}
 	running, stop := context.WithCancel(context.Background())
-	c := &Camera{options: options, stop: stop, stopped: make(chan struct{}), arrived: make(chan struct{})}
+	c := &Camera{options: options, stop: stop, stopped: make(chan struct{}), arrived: make(chan struct{}), adjustments: make(chan func(properties))}
 	go c.run(running, src)
 	if _, err := c.await(ctx, time.Time{}, 5*time.Second); err != nil {
 		c.Close()
@@ -83,8 +88,14 @@ func (c *Camera) run(ctx context.Context, src *source) {
 // drain reads until the source fails or freezes, and closes it.
 func (c *Camera) drain(ctx context.Context, src *source) error {
 	defer src.close()
+	restore(src.capture, c.locked)
 	lastNew := time.Now()
 	for ctx.Err() == nil {
+		select {
+		case adjust := <-c.adjustments:
+			adjust(src.capture)
+		default:
+		}
 		jpeg, err := src.read()
 		if err != nil {
 			return err

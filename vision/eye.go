@@ -43,7 +43,7 @@ type Eye struct {
 	// inside leaves out the rim, where the bezel bleeds in. chrome is never
 	// content: it is that rim and the status bar.
 	inside, chrome Mask
-	frames []*Frame // oldest first
+	frames         []*Frame // oldest first
 }
 
 type cell struct {
@@ -186,4 +186,3 @@ func (e *Eye) view(shot Shot) (*View, error) {
 	}
 	return v, nil
 }
-

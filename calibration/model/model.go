@@ -22,6 +22,7 @@ type Model struct {
 	ScreenToIdeal Homography `json:"screenToIdeal"`
 	IdealToArm    Homography `json:"idealToArm"`
 	Arm           Arm        `json:"arm"`
+	Stylus        Stylus     `json:"stylus,omitzero"`
 	Accuracy      Accuracy   `json:"accuracy"`
 	// Marker and Outline let the rig check the map by sight. Either may be missing.
 	Marker  *Marker `json:"marker,omitempty"`

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -30,13 +29,13 @@ type Server struct {
 	addr *net.TCPAddr
 	path string
 
-	hello   chan Hello
-	shown   chan Shown
-	touches chan Touch
+	shown chan Shown
+	felt  chan Felt
 
-	mu       sync.Mutex
-	scene    Scene
-	replaced chan struct{} // closed when scene is replaced
+	mu      sync.Mutex
+	scene   Scene
+	hello   *Hello        // nil while no page is open
+	changed chan struct{} // closed and replaced when either of those changes
 }
 
 // Listen starts serving on a host:port.
@@ -49,15 +48,15 @@ func Listen(address string) (*Server, error) {
 		addr: listener.Addr().(*net.TCPAddr),
 		// Someone may have to type it: 60 bits are plenty for a minute's life.
 		path:  "/" + strings.ToLower(rand.Text()[:12]) + "/",
-		hello: make(chan Hello, 1), shown: make(chan Shown, 8), touches: make(chan Touch, 8),
-		replaced: make(chan struct{}),
+		shown: make(chan Shown, 8), felt: make(chan Felt, 8), changed: make(chan struct{}),
 	}
 	routes := http.NewServeMux()
 	routes.Handle("GET "+s.path, http.StripPrefix(s.path, http.FileServerFS(files)))
 	routes.HandleFunc("GET "+s.path+"scene", s.serveScene)
-	routes.HandleFunc("POST "+s.path+"hello", receive(s.hello))
-	routes.HandleFunc("POST "+s.path+"shown", receive(s.shown))
-	routes.HandleFunc("POST "+s.path+"touch", receive(s.touches))
+	routes.HandleFunc("POST "+s.path+"hello", receive(func(h Hello) { s.change(func() { s.hello = &h }) }))
+	routes.HandleFunc("POST "+s.path+"bye", func(http.ResponseWriter, *http.Request) { s.change(func() { s.hello = nil }) })
+	routes.HandleFunc("POST "+s.path+"shown", receive(func(shown Shown) { offer(s.shown, shown) }))
+	routes.HandleFunc("POST "+s.path+"touch", receive(func(t Touch) { offer(s.felt, Felt{t, time.Now().Add(-duration(t.AgeMs))}) }))
 	s.http = &http.Server{Handler: routes, ReadTimeout: pollFor + showWithin}
 	go func() { _ = s.http.Serve(listener) }()
 	return s, nil
@@ -81,19 +80,39 @@ func (s *Server) URLs() []string {
 	return append(urls, at(net.IPv4(127, 0, 0, 1)))
 }
 
-func receive[T any](into chan<- T) http.HandlerFunc {
+func receive[T any](take func(T)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var message T
 		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodySize)).Decode(&message); err != nil {
 			http.Error(w, "the body is not a message of the calibration page", http.StatusBadRequest)
 			return
 		}
-		select {
-		case into <- message:
-		default: // nobody is asking, as when a person touches the screen
-		}
+		take(message)
 		w.WriteHeader(http.StatusNoContent)
 	}
+}
+
+func offer[T any](into chan<- T, message T) {
+	select {
+	case into <- message:
+	default: // nobody is asking, as when a person touches the screen
+	}
+}
+
+func duration(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }
+
+func (s *Server) change(edit func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	edit()
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+func (s *Server) state() (Scene, *Hello, <-chan struct{}) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.scene, s.hello, s.changed
 }
 
 func (s *Server) serveScene(w http.ResponseWriter, r *http.Request) {
@@ -104,16 +123,14 @@ func (s *Server) serveScene(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Cache-Control", "no-store")
 	for timeout := time.After(pollFor); ; {
-		s.mu.Lock()
-		scene, replaced := s.scene, s.replaced
-		s.mu.Unlock()
+		scene, _, changed := s.state()
 		if scene.Seq > after {
 			w.Header().Set("Content-Type", "application/json")
 			_ = json.NewEncoder(w).Encode(scene)
 			return
 		}
 		select {
-		case <-replaced:
+		case <-changed:
 		case <-timeout:
 			w.WriteHeader(http.StatusNoContent)
 			return
@@ -123,53 +140,12 @@ func (s *Server) serveScene(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// Opened waits for a phone to open the page.
-func (s *Server) Opened(ctx context.Context) (Hello, error) {
-	select {
-	case hello := <-s.hello:
-		if hello.Version != Version {
-			return hello, fmt.Errorf("the phone speaks version %d of the calibration page, not %d; reload the page", hello.Version, Version)
-		}
-		return hello, nil
-	case <-ctx.Done():
-		return Hello{}, fmt.Errorf("no phone opened the calibration page: %w", ctx.Err())
-	}
-}
-
-func (s *Server) publish(scene Scene) (seq int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	scene.Seq = s.scene.Seq + 1
-	s.scene = scene
-	close(s.replaced)
-	s.replaced = make(chan struct{})
-	return scene.Seq
-}
-
-// Show returns when the phone has drawn the scene.
-func (s *Server) Show(ctx context.Context, scene Scene) error {
-	seq := s.publish(scene)
-	for timeout := time.After(showWithin); ; {
-		select {
-		case shown := <-s.shown:
-			if shown.Seq == seq {
-				return nil
-			}
-		case <-timeout:
-			return errors.New("the calibration page stopped answering; keep it open, with the phone awake, and calibrate again")
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-// Touches delivers what the phone feels.
-func (s *Server) Touches() <-chan Touch { return s.touches }
-
 // Close leaves a last message on the phone, and stops serving.
 func (s *Server) Close(message string) {
 	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
 	defer cancel()
-	_ = s.Show(ctx, Scene{Grey: 255, Done: true, Message: message}) // the phone may have left
+	if _, hello, _ := s.state(); hello != nil {
+		_, _ = (&Visit{Hello: *hello, server: s, greeting: hello}).Show(ctx, Scene{Grey: 255, Done: true, Message: message}) // the phone may leave
+	}
 	_ = s.http.Close()
 }

@@ -4,11 +4,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
+	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"github.com/robothand/robothand/calibration"
@@ -18,94 +19,183 @@ import (
 	"github.com/robothand/robothand/sim"
 )
 
-// calibrateWithin bounds how long the page is open to the network.
-const calibrateWithin = 10 * time.Minute
+const (
+	// calibrateWithin bounds how long the page is open to the network.
+	calibrateWithin = 10 * time.Minute
+	// layDownWithin is how long a person has, from opening the page, to lay the phone down.
+	layDownWithin = 30 * time.Second
+
+	// A failed run has a report of its own, so that the other still describes the calibration in force.
+	reportFile, failedReportFile = "calibration.html", "calibration-failed.html"
+)
+
+// opener has the calibration page opened on the phone, at one of its addresses.
+type opener func(ctx context.Context, urls []string) error
+
+// procedure is calibration.Run or calibration.Verify.
+type procedure func(context.Context, calibration.Rig, *page.Server, func() error) *calibration.Result
+
+// calibrateFlags are those that calibrating and verifying share.
+type calibrateFlags struct {
+	hardwareFlags
+	simURL string
+	wait   time.Duration
+	asJSON bool
+}
+
+func (f *calibrateFlags) register(cmd *cobra.Command) {
+	f.hardwareFlags.register(cmd)
+	cmd.Flags().StringVar(&f.simURL, "sim", "", "use the virtual bench at this control `URL`, and open the page on its phone")
+	cmd.Flags().DurationVar(&f.wait, "wait", layDownWithin, "how long the phone may take to be laid down, once the page has opened")
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the result as one line of JSON")
+}
+
+func (f *calibrateFlags) load(cmd *cobra.Command) (configs.Config, opener, error) {
+	config, err := f.hardwareFlags.load()
+	if err != nil || f.simURL == "" {
+		return config, showQRCode(cmd.ErrOrStderr()), err
+	}
+	bench := sim.Client{URL: f.simURL}
+	config, err = pluggedInto(cmd.Context(), config, bench)
+	return config, openOn(bench), err
+}
 
 func calibrateCommand() *cobra.Command {
 	var (
-		flags  hardwareFlags
-		simURL string
-		asJSON bool
+		flags    calibrateFlags
+		screen   sizeFlag
+		lensPath string
+		guided   bool
 	)
 	cmd := &cobra.Command{
 		Use:   "calibrate",
 		Short: "Learn how the screen, the camera and the arm line up, from a page that the phone opens",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			config, err := flags.load()
+			ctx, stderr := cmd.Context(), cmd.ErrOrStderr()
+			if guided && screen.X == 0 {
+				return errors.New("--guided needs the screen's size in pixels, as in --screen 720x1280")
+			}
+			lens, err := readLens(lensPath)
 			if err != nil {
 				return err
 			}
-			open := func(_ context.Context, urls []string) error {
-				fmt.Fprintf(cmd.ErrOrStderr(), "Open this page on the phone, and lay the phone on the bed:\n  %s\n", strings.Join(urls, "\n  "))
-				return nil
+			config, open, err := flags.load(cmd)
+			if err != nil {
+				return err
 			}
-			if simURL != "" {
-				bench := sim.Client{URL: simURL}
-				if config, err = pluggedInto(cmd.Context(), config, bench); err != nil {
-					return err
-				}
-				open = openOn(bench)
-			}
-			parts, err := openHardware(cmd.Context(), config, newLogger(cmd))
+			parts, err := openHardware(ctx, config, newLogger(cmd))
 			if err != nil {
 				return err
 			}
 			defer parts.Close()
-			fitted, err := calibrate(cmd.Context(), config, parts, open, cmd.ErrOrStderr())
-			if err != nil {
+			rig := parts.toCalibrate(config)
+			rig.Lens, rig.Screen, rig.Patience = lens, screen.Point, flags.wait
+			var result *calibration.Result
+			if guided {
+				result = guideInTerminal(ctx, rig, cmd.InOrStdin(), stderr)
+			} else if result, err = withPage(ctx, calibration.Run, rig, open, stderr); err != nil {
 				return err
 			}
-			path := rigPath(config, calibrationFile)
-			if asJSON {
-				return printJSON(cmd, map[string]any{"file": path, "screen": fitted.Screen, "accuracy": fitted.Accuracy, "cameraDelayMs": fitted.Camera.DelayMs})
+			if err := keep(config, result); err != nil {
+				return err
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\nSaved in %s\n", describe(fitted), path)
-			return err
+			return printResult(cmd, flags.asJSON, result, rigPath(config, calibrationFile), rigPath(config, reportFile))
 		},
 	}
 	flags.register(cmd)
-	cmd.AddCommand(calibrateLensCommand(), calibrateMarkerCommand())
-	cmd.Flags().StringVar(&simURL, "sim", "", "calibrate the virtual bench at this control `URL`, and open the page on its phone")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as one line of JSON")
+	cmd.Flags().BoolVar(&guided, "guided", false, "for a device with no browser: outline its screen, and jog the tip onto five points")
+	cmd.Flags().Var(&screen, "screen", "the screen's size in pixels; the page finds it by itself")
+	cmd.Flags().StringVar(&lensPath, "lens", "", "use the lens in this `FILE`, in OpenCV's YAML, in place of a fitted one")
+	cmd.AddCommand(calibrateVerifyCommand(), calibrateLensCommand(), calibrateMarkerCommand())
 	return cmd
 }
 
-// calibrate serves the page, has it opened, and saves the model if it is good.
-func calibrate(ctx context.Context, config configs.Config, parts *hardware, open func(context.Context, []string) error, progress io.Writer) (*model.Model, error) {
+func (h *hardware) toCalibrate(config configs.Config) calibration.Rig {
+	return calibration.Rig{Config: config, Board: h.board, Camera: h.camera, Patience: layDownWithin}
+}
+
+// calibrate runs the hands-free procedure as it comes, and saves the model if it is good.
+func calibrate(ctx context.Context, config configs.Config, parts *hardware, open opener, progress io.Writer) (*model.Model, error) {
+	result, err := withPage(ctx, calibration.Run, parts.toCalibrate(config), open, progress)
+	if err != nil {
+		return nil, err
+	}
+	return result.Model, keep(config, result)
+}
+
+// withPage serves the page for as long as the procedure runs.
+func withPage(ctx context.Context, run procedure, rig calibration.Rig, open opener, progress io.Writer) (*calibration.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, calibrateWithin)
 	defer cancel()
-	server, err := page.Listen(config.Calibration.Listen)
+	server, err := page.Listen(rig.Config.Calibration.Listen)
 	if err != nil {
 		return nil, err
 	}
-	message := "The calibration failed. The terminal says why."
-	defer func() { server.Close(message) }()
-	// A fault in the board shows now, before anyone has fetched the phone.
-	fmt.Fprintln(progress, "Calibration: homing")
-	if err := parts.board.Prepare(ctx); err != nil {
-		return nil, err
-	}
-	if err := open(ctx, server.URLs()); err != nil {
-		return nil, err
-	}
-	fitted, err := calibration.Run(ctx, calibration.Rig{
-		Board: parts.board, Machine: config.Arm(), Camera: parts.camera, Page: server,
-		Start: config.CalibrationStart(), Hold: config.Stylus.HoldMS.Duration(), Sensor: config.Stylus.Sensor,
-		MaxErrorMM: config.Calibration.MaxErrorMM,
-		Progress:   func(stage string) { fmt.Fprintln(progress, "Calibration:", stage) },
+	meter := newMeter(progress)
+	rig.Progress = meter.show
+	result := run(ctx, rig, server, func() error {
+		meter.clear()
+		return open(ctx, server.URLs())
 	})
+	meter.clear()
+	if result.Err != nil {
+		server.Close("That failed. The terminal says why.")
+	} else {
+		server.Close("Done. You can close this page.")
+	}
+	return result, nil
+}
+
+// keep saves a calibration that passed, and the report of any.
+func keep(config configs.Config, result *calibration.Result) error {
+	if result.Err != nil {
+		path := rigPath(config, failedReportFile)
+		if err := writeReport(path, result); err != nil {
+			return errors.Join(result.Err, err)
+		}
+		return fmt.Errorf("calibration %w\nAny earlier calibration stays in place. The report is in %s", result.Err, path)
+	}
+	if err := result.Model.Save(rigPath(config, calibrationFile)); err != nil {
+		return err
+	}
+	return writeReport(rigPath(config, reportFile), result)
+}
+
+func writeReport(path string, result *calibration.Result) error {
+	report, err := result.Report()
 	if err == nil {
-		err = fitted.Save(rigPath(config, calibrationFile))
+		err = renameio.WriteFile(path, report, 0o600)
 	}
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("writing the report: %w", err)
 	}
-	message = "Calibrated. You can close this page."
-	return fitted, nil
+	return nil
+}
+
+func printResult(cmd *cobra.Command, asJSON bool, result *calibration.Result, file, report string) error {
+	m := result.Model
+	if asJSON {
+		return printJSON(cmd, map[string]any{
+			"file": file, "report": report, "screen": m.Screen, "accuracy": m.Accuracy, "cameraDelayMs": m.Camera.DelayMs,
+			"backlashMm": m.Arm.BacklashMM, "stylus": m.Stylus, "seconds": result.Took.Seconds(), "notes": append([]string{}, result.Notes...),
+		})
+	}
+	text := fmt.Sprintln(describe(m))
+	for _, note := range result.Notes {
+		text += fmt.Sprintln("Note:", note)
+	}
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%sSaved in %s\nThe report is in %s\n", text, file, report)
+	return err
 }
 
 func describe(m *model.Model) string {
-	return fmt.Sprintf("Calibrated a %d × %d screen. On %d fresh taps the error was %.2f mm on average and %.2f mm at worst. The camera is %d ms late.",
-		m.Screen.Width, m.Screen.Height, m.Accuracy.HeldOut, m.Accuracy.MeanMM, m.Accuracy.WorstMM, m.Camera.DelayMs)
+	return fmt.Sprintf("Calibrated a %d × %d screen. %s The camera is %d ms late.", m.Screen.Width, m.Screen.Height, describeError(m.Accuracy), m.Camera.DelayMs)
+}
+
+func describeError(a model.Accuracy) string {
+	if a.HeldOut == 1 {
+		return fmt.Sprintf("On a fresh place the error was %.2f mm.", a.WorstMM)
+	}
+	return fmt.Sprintf("On %d fresh taps the error was %.2f mm on average and %.2f mm at worst.", a.HeldOut, a.MeanMM, a.WorstMM)
 }

@@ -121,6 +121,9 @@ func openCalibrated(ctx context.Context, config configs.Config, log *slog.Logger
 
 // serve homes the robot and puts it on the broker.
 func (r calibratedRig) serve(ctx context.Context, config configs.Config, broker bridge.Broker, log *slog.Logger) error {
+	if err := r.camera.Restore(ctx, r.model.Camera.Controls); err != nil {
+		return err
+	}
 	reader, err := read.New(read.Options{})
 	if err != nil {
 		return err

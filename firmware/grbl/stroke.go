@@ -71,7 +71,7 @@ func (b *Board) perform(ctx context.Context, sc script) (firmware.Report, error)
 	if err == nil {
 		err = w.follow(ctx)
 	}
-	report := firmware.Report{Sent: true, Finished: err == nil, Down: w.started, Duration: sc.contact + sc.lingers}
+	report := firmware.Report{Sent: true, Finished: err == nil, Down: w.started, Duration: sc.contact + sc.lingers, Lingers: sc.lingers}
 	if sc.from != sc.to {
 		report.Duration += w.late
 	}

@@ -43,6 +43,9 @@ func drawArm(f flaws, figure desk.Figure) canvas.Canvas {
 		c.Box(image.Rect(armTexels/2-20, beam.Min.Y, armTexels/2+20, rows-armTexels/2), canvas.Hex(0x54575c))
 	}
 	c.RoundBox(square(headMM*texelsPerMM), 10, canvas.Hex(0x2c2f36))
+	if f.unmarked {
+		return c
+	}
 
 	shift := image.Pt(int(f.markerShift.X*texelsPerMM), -int(f.markerShift.Y*texelsPerMM))
 	paper, printed := canvas.Hex(0xd0cec8), square(6*cellTexels).Add(shift)

@@ -43,6 +43,7 @@ type Camera struct {
 	optics            optics
 	viewers           map[viewer]bool
 	frozen, unplugged bool
+	light             light
 }
 
 // setUp draws a seed's camera, for a phone that lies where it does.
@@ -92,14 +93,14 @@ func (c *Camera) film(ctx context.Context, r *renderer, out chan<- frame) {
 		case <-ticker.C:
 		}
 		c.mu.Lock()
-		o, watched, frozen := c.optics, len(c.viewers) > 0, c.frozen
+		o, lit, watched, frozen := c.optics, c.light, len(c.viewers) > 0, c.frozen
 		c.mu.Unlock()
 		if !watched {
 			continue
 		}
 		now := time.Now()
 		if !frozen || last == nil {
-			s, pose := stage{o, c.phone.Placement()}, c.pose()
+			s, pose := stage{o, c.phone.Placement(), lit}, c.pose()
 			timely := r.ready(s)
 			last = r.render(moment{s, c.phone.View(), pose.Tip, pose.Figure, now.Sub(c.started)})
 			if !timely {
@@ -158,11 +159,32 @@ func (c *Camera) Unplug() {
 	clear(c.viewers)
 }
 
-// Mend undoes Freeze and Unplug.
+// Cover puts a cap on the lens.
+func (c *Camera) Cover() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.light.covered = true
+}
+
+// Dazzle turns the glare spot into a wide, white reflection.
+func (c *Camera) Dazzle() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.light.dazzled = true
+}
+
+// PeelMarker takes the marker off the head.
+func (c *Camera) PeelMarker() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.light.unmarked = true
+}
+
+// Mend undoes all but a bump.
 func (c *Camera) Mend() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.frozen, c.unplugged = false, false
+	c.frozen, c.unplugged, c.light = false, false, light{}
 }
 
 // Bump slides the camera over the bed and turns it anticlockwise, seen from above.

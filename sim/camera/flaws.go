@@ -27,6 +27,7 @@ type flaws struct {
 	shadowDepth float64
 	// markerShift is how far off the tip the marker was stuck.
 	markerShift desk.MM
+	unmarked    bool
 }
 
 // wave is a gain that swings about 1.

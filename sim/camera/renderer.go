@@ -28,7 +28,11 @@ const (
 type stage struct {
 	optics    optics
 	placement phone.Placement
+	light     light
 }
+
+// light is what has gone wrong with the view.
+type light struct{ covered, dazzled, unmarked bool }
 
 // moment is all that one frame shows.
 type moment struct {
@@ -103,16 +107,19 @@ func (r *renderer) ready(s stage) bool { return s == r.last.stage }
 func (r *renderer) refresh(now moment) {
 	bumped := !r.ready(now.stage)
 	if bumped {
-		drawBackdrop(r.backdrop, now.optics, r.flaws, now.placement)
+		f := r.flaws
+		if now.light.dazzled {
+			f.glareLevels, f.glareSigmaMM = 400, 18
+		}
+		drawBackdrop(r.backdrop, now.optics, f, now.placement)
 		r.untilBumped.free()
+		f.unmarked = now.light.unmarked
+		r.armSprite = r.untilBumped.sprite(drawArm(f, now.figure), f.blurPx)
 		r.display = r.untilBumped.display(now.optics, r.flaws, now.placement)
 		r.emitted.SetTo(gocv.Scalar{})
 	}
 	if bumped || now.view != r.last.view {
 		r.display.shine(r.painter.Paint(now.view), r.emitted)
-	}
-	if r.armSprite == nil {
-		r.armSprite = r.always.sprite(drawArm(r.flaws, now.figure), r.flaws.blurPx)
 	}
 	if bumped || now.tip != r.last.tip || now.figure != r.last.figure {
 		r.untilMoved.free()
@@ -124,6 +131,9 @@ func (r *renderer) refresh(now moment) {
 // expose adds up the cached light, with the flaws that differ in every frame.
 func (r *renderer) expose(age time.Duration) {
 	exposure := r.flaws.drift.at(age, 0)
+	if r.last.light.covered {
+		exposure = 0
+	}
 	for i, b := range r.bands {
 		flicker := r.flaws.flicker.at(age, float64(i*flickerRows)/r.flaws.bandRows)
 		gocv.AddWeighted(*b.backdrop, exposure, *b.emitted, exposure*flicker, 0, b.frame)

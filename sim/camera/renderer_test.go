@@ -30,7 +30,7 @@ type studio struct {
 func newStudio(t testing.TB, seed uint64) *studio {
 	p := phone.New(seed)
 	o, f, rng := setUp(seed, p.Placement())
-	s := &studio{newRenderer(f, rng), p, moment{stage{o, p.Placement()}, p.View(), parked, desk.Figure{}, 0}}
+	s := &studio{newRenderer(f, rng), p, moment{stage{o, p.Placement(), light{}}, p.View(), parked, desk.Figure{}, 0}}
 	t.Cleanup(s.close)
 	return s
 }

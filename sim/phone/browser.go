@@ -5,124 +5,94 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
-	"net/http"
-	"strings"
-	"time"
 
-	"github.com/robothand/robothand/calibration/page"
 	"github.com/robothand/robothand/sim/canvas"
 	"github.com/robothand/robothand/sim/loopback"
 	"github.com/robothand/robothand/space"
 )
 
-const (
-	helloTimeout = 5 * time.Second
-	// mostUnreported touches wait for a page that is slow to take them; later ones are lost.
-	mostUnreported = 256
-)
+// mostUnreported touches wait for a page that is slow to take them; later ones are lost.
+const mostUnreported = 256
+
+// viewport is what the status bar, the address bar and the navigation bar leave to a page.
+var viewport = image.Rect(0, 284, WidthPx, 2337)
+
+// The screen in CSS pixels, rounded up as Chrome on Android has it.
+const cssWidth, cssHeight = 412, 915
 
 // ErrNoPage is wrapped by the error of a URL that does not answer as a calibration page.
 var ErrNoPage = errors.New("no calibration page answers there")
 
-// browser speaks the calibration page's protocol, as the page's script does on a real phone.
+// engine loads a URL into a browser. It returns once the page has opened, and
+// keeps it going until the visit ends.
+type engine func(visit context.Context, url string, b *browser) error
+
+// browser is the app around a page: its bars, and the touches that get past them.
 type browser struct {
-	url     string
-	touches chan page.Touch
+	phone    *Phone
+	darkBars bool
+	// touches are in the viewport's pixels.
+	touches chan Touch
 	leave   context.CancelFunc
 }
 
-// OpenURL opens the calibration page at a loopback URL, full screen.
-func (p *Phone) OpenURL(ctx context.Context, url string) error {
+// OpenURL opens the calibration page at a loopback URL. The browser is
+// "chromium", or "" for a quick stand-in that speaks the page's protocol itself.
+func (p *Phone) OpenURL(ctx context.Context, url, browserName string) error {
+	load, ok := map[string]engine{"": speakProtocol, "chromium": p.runChromium}[browserName]
+	if !ok {
+		return fmt.Errorf("this phone has no browser %q; use chromium, or leave it out", browserName)
+	}
 	if err := loopback.CheckURL(url); err != nil {
 		return err
 	}
-	b := &browser{url: strings.TrimSuffix(url, "/") + "/", touches: make(chan page.Touch, mostUnreported)}
-	greeting, cancel := context.WithTimeout(ctx, helloTimeout)
-	defer cancel()
-	if err := b.post(greeting, "hello", page.Hello{Version: page.Version, Width: WidthPx, Height: HeightPx}); err != nil {
-		return fmt.Errorf("%w (%w); start a calibration, and open the URL that it gives", ErrNoPage, err)
-	}
 	visit, leave := context.WithCancel(context.WithoutCancel(ctx))
-	b.leave = leave
-	blank := drawScene(page.Scene{})
-	p.byHand(func() { p.browser, p.apps.cover = b, look{screen: pageScreen, bitmap: blank} })
-	go b.reportTouches(visit)
-	go func() {
-		defer leave()
-		if err := p.showScenes(visit, b); err != nil {
-			p.showPage(b, drawScene(page.Scene{Done: true, Message: "The page stopped answering."}))
-		}
-	}()
+	b := &browser{phone: p, touches: make(chan Touch, mostUnreported), leave: leave}
+	p.byHand(func() { p.browser, b.darkBars = b, p.darkBars })
+	b.show(func(c canvas.Canvas) { c.Box(viewport, black) })
+	defer context.AfterFunc(ctx, leave)()
+	if err := load(visit, url, b); err != nil {
+		p.ShowApps()
+		return err
+	}
 	return nil
 }
 
-func (b *browser) post(ctx context.Context, route string, message any) error {
-	return loopback.Call(ctx, http.MethodPost, b.url+route, message, nil)
-}
-
 func (b *browser) report(t Touch) {
+	if !within(viewport, t.Start()) {
+		return
+	}
+	t.Y, t.EndY = t.Y-float64(viewport.Min.Y), t.EndY-float64(viewport.Min.Y)
 	select {
-	case b.touches <- page.Touch{X: t.X, Y: t.Y, DurationMs: t.DurationMs}:
+	case b.touches <- t:
 	default:
 	}
 }
 
-func (b *browser) reportTouches(ctx context.Context) {
-	for {
-		select {
-		case touch := <-b.touches:
-			// A report is never sent again, or the rig might count one touch twice.
-			_ = b.post(ctx, "touch", touch)
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-func (p *Phone) showScenes(ctx context.Context, b *browser) error {
-	for seq := 0; ; {
-		var scene page.Scene
-		if err := loopback.Call(ctx, http.MethodGet, fmt.Sprintf("%sscene?after=%d", b.url, seq), nil, &scene); err != nil {
-			return err
-		}
-		if scene.Seq <= seq {
-			continue
-		}
-		seq = scene.Seq
-		p.showPage(b, drawScene(scene))
-		err := b.post(ctx, "shown", page.Shown{Seq: seq})
-		if scene.Done {
-			// The rig may close the page as soon as it has sent its last scene.
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-// showPage does nothing if the phone has left b.
-func (p *Phone) showPage(b *browser, bitmap *image.RGBA) {
+// show has the viewport painted, and puts it on the glass unless the phone has left this browser.
+func (b *browser) show(paint func(canvas.Canvas)) {
+	c := canvas.Canvas{RGBA: image.NewRGBA(image.Rect(0, 0, WidthPx, HeightPx))}
+	paint(c)
+	b.drawBars(c)
+	p := b.phone
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.browser == b {
-		p.apps.cover.bitmap = bitmap
+		p.apps.cover = look{screen: pageScreen, bitmap: c.RGBA}
 		p.showNow()
 	}
 }
 
-func drawScene(scene page.Scene) *image.RGBA {
-	c := canvas.New(WidthPx, HeightPx, color.Gray{Y: scene.Grey})
-	for _, disc := range scene.Discs {
-		c.Disc(space.XY{X: disc.X, Y: disc.Y}, disc.Radius, white)
+func (b *browser) drawBars(c canvas.Canvas) {
+	top, field, bottom, text := white, rule, paper, ink
+	if b.darkBars {
+		top, field, bottom, text = ink, faint, black, white
 	}
-	if scene.Done {
-		style := canvas.Style{SizePx: 60, Ink: white, Align: canvas.Centre}
-		if scene.Grey >= 128 {
-			style.Ink = ink
-		}
-		c.Paragraph(scene.Message, xy(WidthPx/2, 1000), WidthPx-4*marginPx, style)
-	}
-	return c.RGBA
+	c.Box(image.Rect(0, 0, WidthPx, viewport.Min.Y), top)
+	c.Box(image.Rect(0, viewport.Max.Y, WidthPx, HeightPx), bottom)
+	c.RoundBox(image.Rect(marginPx, 156, WidthPx-marginPx, 260), 52, field)
+	c.Text("127.0.0.1", xy(2*marginPx, 208), canvas.Style{SizePx: 42, Ink: text})
+	// The notch.
+	c.Box(image.Rect(WidthPx/2-150, 0, WidthPx/2+150, 45), black)
+	c.Line(90, black, space.XY{X: WidthPx/2 - 105, Y: 45}, space.XY{X: WidthPx/2 + 105, Y: 45})
 }

@@ -54,7 +54,7 @@ func openPage(t *testing.T, h *hand) rigPage {
 	t.Cleanup(server.Close)
 	t.Cleanup(h.Close)
 	p.url = server.URL + "/secret/"
-	if err := h.OpenURL(t.Context(), p.url); err != nil {
+	if err := h.OpenURL(t.Context(), p.url, ""); err != nil {
 		t.Fatal(err)
 	}
 	return p
@@ -62,7 +62,7 @@ func openPage(t *testing.T, h *hand) rigPage {
 
 // whiteness gives the area and centroid of what is brighter than a grey, away from the corners.
 func whiteness(picture *image.RGBA, grey uint8) (area float64, centroid space.ScreenPx) {
-	for y := 200; y < HeightPx-200; y++ {
+	for y := viewport.Min.Y; y < HeightPx-200; y++ {
 		for x := range WidthPx {
 			share := float64(picture.RGBAAt(x, y).G-grey) / float64(255-grey)
 			area += share
@@ -76,7 +76,7 @@ func whiteness(picture *image.RGBA, grey uint8) (area float64, centroid space.Sc
 func TestPageShowsScenesAtOnceAndReportsTouches(t *testing.T) {
 	h, painter := newHand(1), Painter{}
 	p := openPage(t, h)
-	if hello := <-p.hello; hello != (page.Hello{Version: page.Version, Width: 1080, Height: 2400}) {
+	if hello := <-p.hello; hello != (page.Hello{Version: page.Version, Width: 1080, Height: 2053, ScreenWidth: 412, ScreenHeight: 915, Ratio: 2.625}) {
 		t.Errorf("greeted with %+v", hello)
 	}
 	p.scenes <- page.Scene{}
@@ -85,12 +85,13 @@ func TestPageShowsScenesAtOnceAndReportsTouches(t *testing.T) {
 		t.Errorf("shown: %+v", shown)
 	}
 	area, centroid := whiteness(painter.Paint(h.View()), 40)
-	if math.Abs(area/(math.Pi*400)-1) > 0.01 || space.Distance(centroid, space.ScreenPx{X: 300.25, Y: 700.6}) > 0.02 {
+	if math.Abs(area/(math.Pi*400)-1) > 0.01 || space.Distance(centroid, space.ScreenPx{X: 300.25, Y: 700.6 + 284}) > 0.02 {
 		t.Errorf("the disc covers %.1f px about %v", area, centroid)
 	}
 
+	h.press(space.ScreenPx{X: 540, Y: 200}, 45*ms) // the address bar's
 	h.press(middle, 45*ms)
-	if touch := <-p.touches; space.Distance(space.ScreenPx{X: touch.X, Y: touch.Y}, middle) > 1e-6 || touch.DurationMs != 45 {
+	if touch := <-p.touches; space.Distance(space.ScreenPx{X: touch.X, Y: touch.Y + 284}, middle) > 1e-6 || touch.DurationMs != 45 {
 		t.Errorf("reported %+v", touch)
 	}
 
@@ -106,12 +107,12 @@ func TestPageShowsScenesAtOnceAndReportsTouches(t *testing.T) {
 
 func TestOnlyALoopbackCalibrationPageOpens(t *testing.T) {
 	h := newHand(1)
-	if err := h.OpenURL(t.Context(), "file:///page/"); err == nil || !strings.Contains(err.Error(), "loopback") {
+	if err := h.OpenURL(t.Context(), "file:///page/", ""); err == nil || !strings.Contains(err.Error(), "loopback") {
 		t.Errorf("a file gave %v", err)
 	}
 	other := httptest.NewServer(http.NotFoundHandler())
 	defer other.Close()
-	if err := h.OpenURL(t.Context(), other.URL); !errors.Is(err, ErrNoPage) {
+	if err := h.OpenURL(t.Context(), other.URL, ""); !errors.Is(err, ErrNoPage) {
 		t.Errorf("another server gave %v", err)
 	}
 	h.expect(t, "launcher")

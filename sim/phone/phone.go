@@ -19,6 +19,8 @@ type Phone struct {
 	now func() time.Time
 	// midnight is the host's time at which the status bar would have read 0:00.
 	midnight time.Time
+	// running counts what keeps a Chromium going.
+	running sync.WaitGroup
 
 	mu        sync.Mutex
 	placement Placement
@@ -30,6 +32,8 @@ type Phone struct {
 	browser   *browser
 	off       bool
 	notified  time.Time
+	// dimmed shows nothing though the phone is awake, and darkBars is the browser's dark theme.
+	dimmed, darkBars bool
 	// dozing is the digitiser of the dark screen.
 	dozing   digitiser
 	spinning bool
@@ -50,7 +54,10 @@ func newPhone(seed uint64, now func() time.Time) *Phone {
 }
 
 // Close leaves any page that is open.
-func (p *Phone) Close() { p.ShowApps() }
+func (p *Phone) Close() {
+	p.ShowApps()
+	p.running.Wait()
+}
 
 // Feel implements desk.Glass.
 func (p *Phone) Feel(c desk.Contact) {
@@ -220,6 +227,20 @@ func (p *Phone) SwitchOff() {
 	}
 }
 
+// Dim turns the brightness down to nothing. The phone stays awake.
+func (p *Phone) Dim() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.dimmed = true
+}
+
+// DarkenBars gives the next page that opens a dark address bar and a black navigation bar.
+func (p *Phone) DarkenBars() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.darkBars = true
+}
+
 // Notify slides a banner in at the top for a few seconds.
 func (p *Phone) Notify() {
 	p.mu.Lock()
@@ -231,5 +252,6 @@ func (p *Phone) Notify() {
 func (p *Phone) Mend() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.dimmed, p.darkBars = false, false
 	p.off, p.notified, p.spinning = false, time.Time{}, false
 }

@@ -98,7 +98,7 @@ type View struct {
 func (p *Phone) View() View {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.off {
+	if p.off || p.dimmed {
 		return View{}
 	}
 	now := p.now()
