@@ -164,7 +164,7 @@ func TestBadRequestsSayWhatToDoAndChangeNothing(t *testing.T) {
 	t.Parallel()
 	c := start(t, sim.Options{})
 	for _, bad := range []struct{ route, body, want string }{
-		{"POST /open", `{"app":"camera"}`, "open launcher, settings or shop"},
+		{"POST /open", `{"app":"camera"}`, "open launcher, settings, shop"},
 		{"POST /open", `{}`, "either an app or a url"},
 		{"POST /open", `{"app":`, "send JSON like"},
 		{"POST /open", `{"name":"shop"}`, "unknown field"},
