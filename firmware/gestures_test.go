@@ -23,7 +23,10 @@ func (r *rig) lay() *phone.Phone {
 }
 
 func TestPhoneRecognisesEveryGestureThatARigClaims(t *testing.T) {
-	onEach(t, fitted(configs.Machines(), configs.Styluses()), func(t *testing.T, k kind) {
+	laserImage := image
+	laserImage.laser = true
+	images := []kind{laserImage.on(configs.SCARA, configs.Solenoid), image.on(configs.Cartesian, configs.ZStylus), image.on(configs.Delta, configs.ZStylus)}
+	onEach(t, append(fitted(configs.Machines(), configs.Styluses()), images...), func(t *testing.T, k kind) {
 		r := ready(t, k)
 		screen, can := r.lay(), r.Abilities()
 		to := func(x, y float64) *space.ArmMM { return new(r.near(x, y)) }

@@ -72,7 +72,7 @@ func TestRehomeMendsAShovedHead(t *testing.T) {
 }
 
 func TestStopInputLiftsAndLatchesUntilItIsReleasedAndPrepared(t *testing.T) {
-	onEach(t, append([]kind{hal, fluid}, drivers...), func(t *testing.T, k kind) {
+	onEach(t, append([]kind{image, hal, fluid}, drivers...), func(t *testing.T, k kind) {
 		r := ready(t, k)
 		press := func() { r.must(r.robot.Fault("press_stop")) }
 		stopped := func() bool { return errors.Is(r.Check(), firmware.ErrStopped) }

@@ -21,18 +21,16 @@ import (
 
 const imageVariable = "ROBOTHAND_GRBL_IMAGE"
 
-// The tests wait on real time, so more of them run at once than there are
-// cores; fewer when each needs a share of a core for its emulator.
+// The tests wait on real time, so many more of them run at once than there are cores.
 func TestMain(m *testing.M) {
-	parallel := "24"
-	if os.Getenv(imageVariable) != "" {
-		parallel = "4"
-	}
-	if err := flag.Set("test.parallel", parallel); err != nil {
+	if err := flag.Set("test.parallel", "48"); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())
 }
+
+// emulators bounds how many run at once, as each needs a share of a core.
+var emulators = make(chan struct{}, 4)
 
 // kind is a driver with a board for it to drive. A new driver joins
 // everyKind and drivers, from an init function in its own file.
@@ -176,6 +174,10 @@ func powerUp(t testing.TB, k kind) *rig {
 		if options.Firmware = os.Getenv(imageVariable); options.Firmware == "" {
 			t.Skipf("set %s to the path of a stock GRBL 1.1 image", imageVariable)
 		}
+	}
+	if options.Firmware != "" {
+		emulators <- struct{}{}
+		t.Cleanup(func() { <-emulators })
 	}
 	var err error
 	if r.robot, err = robot.Start(options); err != nil {

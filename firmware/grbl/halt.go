@@ -67,11 +67,11 @@ func (b *Board) disconnect() (last status, err error) {
 func (b *Board) raise(s status) error {
 	m, ctx := b.mechanics, context.Background()
 	tip := m.Forward(b.poseAt(s))
-	clear, inRange := m.Inverse(m.Hover(tip.At))
+	raised, inRange := m.Inverse(m.Hover(tip.At))
 	if !inRange || tip.HeightMM > m.Hover(tip.At).HeightMM-strayMM {
 		return nil
 	}
-	lines := stream{steps: []step{{line: unlockLine}, {line: modesLine}, b.planner().rapid(clear), {line: arriveLine}}}
+	lines := stream{steps: []step{{line: unlockLine}, {line: modesLine}, b.planner().rapid(raised), {line: arriveLine}}}
 	until := time.Now().Add(answerTime)
 	if err := lines.write(ctx, b.link, until); err != nil {
 		return err
