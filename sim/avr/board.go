@@ -23,6 +23,9 @@ import (
 // exact to the cycle.
 const switchPeriod = time.Millisecond
 
+// A servo goes limp when it has had no pulse for this long.
+const servoPatience = 25 * time.Millisecond
+
 // Board is an emulated Uno. It is not safe for concurrent use.
 type Board struct {
 	pins  *gantry.Gantry
@@ -37,6 +40,8 @@ type Board struct {
 	now     time.Duration
 	inputs  gantry.Inputs
 	outputs uint32
+	// raised is when the stylus pin last went high.
+	raised time.Duration
 }
 
 // Start powers a board up with an image in .hex or .elf form.
@@ -91,6 +96,9 @@ func (b *Board) Run(until time.Duration) error {
 			return fmt.Errorf("emulator at %v: %w", b.now, err)
 		}
 		b.pins.Advance(b.now)
+		if b.now-b.raised > servoPatience {
+			b.pins.Servo(0)
+		}
 	}
 	return nil
 }
@@ -117,8 +125,8 @@ func (b *Board) exchange() error {
 	}
 	b.unsent = b.unsent[:0]
 	for {
-		var r record
-		if err := binary.Read(b.answers, binary.NativeEndian, &r); err != nil {
+		r, err := readRecord(b.answers)
+		if err != nil {
 			return err
 		}
 		switch r.Kind {
@@ -138,7 +146,13 @@ func (b *Board) exchange() error {
 func (b *Board) drive(at time.Duration, outputs uint32) {
 	b.pins.Advance(at)
 	b.pins.Enable(outputs&outEnabled != 0)
-	b.pins.Energise(float64(outputs>>outDutyShift) / 255)
+	duty, before := outputs>>outDutyShift, b.outputs>>outDutyShift
+	b.pins.Energise(float64(duty) / fullDuty)
+	if duty == fullDuty && before == 0 {
+		b.raised = at
+	} else if duty == 0 && before == fullDuty {
+		b.pins.Servo(at - b.raised)
+	}
 	for motor := range gantry.Axes {
 		if outputs&^b.outputs&(outStep<<motor) == 0 {
 			continue

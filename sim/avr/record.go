@@ -1,12 +1,29 @@
 package avr
 
-import "time"
+import (
+	"bufio"
+	"encoding/binary"
+	"time"
+)
 
 // record is one message to or from the emulator, in the machine's byte order.
 type record struct {
 	Cycle uint64
 	Kind  kind
 	Value uint32
+}
+
+// readRecord avoids reflection, as there are two records for each step.
+func readRecord(from *bufio.Reader) (record, error) {
+	const size = 16
+	b, err := from.Peek(size)
+	if err != nil {
+		return record{}, err
+	}
+	order := binary.NativeEndian
+	r := record{Cycle: order.Uint64(b), Kind: kind(order.Uint32(b[8:])), Value: order.Uint32(b[12:])}
+	_, err = from.Discard(size)
+	return r, err
 }
 
 // kind matches the enum in emulator/emulator.h.
@@ -29,6 +46,7 @@ const (
 	outStep      = 1 << 2
 	outBackward  = 1 << 5
 	outDutyShift = 8
+	fullDuty     = 255
 )
 
 // A cycle at 16 MHz is 62.5 ns.

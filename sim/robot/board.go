@@ -7,6 +7,7 @@ import (
 
 	"github.com/robothand/robothand/sim/avr"
 	"github.com/robothand/robothand/sim/grbl"
+	"github.com/robothand/robothand/sim/native"
 	"github.com/robothand/robothand/sim/uart"
 )
 
@@ -31,19 +32,24 @@ func (r *Robot) powerUp(o Options) error {
 		return err
 	}
 	r.resetsOnOpen = dialect.ResetsOnOpen
+	ours := o.Board == "native"
 	switch {
-	case o.Firmware == "":
-		r.board = grbl.New(dialect, r.gantry, &r.cable, o.BlankSettings)
-	case o.Dialect != "" && o.Dialect != "grbl":
-		return fmt.Errorf("dialect %s is the model's, and a firmware image replaces the model; give one or the other", o.Dialect)
-	default:
+	case !ours && o.Board != "" && o.Board != "grbl":
+		return fmt.Errorf("unknown board %q; use grbl or native", o.Board)
+	case (ours || o.Firmware != "") && o.Dialect != "" && o.Dialect != "grbl":
+		return fmt.Errorf("dialect %s is the GRBL model's, and a firmware image or the native board replaces the model; give one or the other", o.Dialect)
+	case o.Firmware != "":
 		if r.board, err = avr.Start(o.Firmware, r.gantry, &r.cable); err != nil {
 			return err
 		}
+	case ours:
+		r.board = native.New(r.gantry, &r.cable)
+	default:
+		r.board = grbl.New(dialect, r.gantry, &r.cable, o.BlankSettings)
 	}
 
 	owner := uart.Terminal{Cable: &r.cable, Run: r.board.Run}
-	if o.Firmware != "" && !o.BlankSettings {
+	if o.Firmware != "" && !ours && !o.BlankSettings {
 		if err := grbl.StoreSettings(&owner, r.gantry); err != nil {
 			return errors.Join(err, r.board.Close())
 		}

@@ -38,10 +38,11 @@ static bool may_run_out(const struct touch *t, enum halt why)
 
 void board_halt(struct board *b, enum halt why)
 {
-	if (!b->halt || why == HALT_STOP_INPUT || why == HALT_LATE) {
+	if (!b->halt || why == HALT_STOP_INPUT) {
 		b->status_due |= b->halt != why;
 		b->halt = why;
 	}
+	/* Steps that came late may have stalled a motor. */
 	if (why == HALT_LATE)
 		b->placed = false;
 	if (b->activity == BRAKING || b->activity == RETREATING || may_run_out(&b->touch, why))

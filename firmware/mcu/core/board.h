@@ -17,7 +17,7 @@ struct board {
 	struct spared *spared;
 	uint32_t now;
 	uint8_t activity, halt;
-	bool record_lost, motors_on, placed;
+	bool record_lost, configured, motors_on, placed;
 	/* The last reading, and what has read the same twice in a row. */
 	uint8_t raw_inputs, inputs;
 	uint8_t closed_ms;

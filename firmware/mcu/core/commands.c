@@ -49,16 +49,18 @@ static enum halt configure(struct board *b, struct message *m)
 		if (s.accel[i] <= 0)
 			return HALT_BAD_COMMAND;
 	spared_configure(b->spared, &s);
-	b->motors_on = true;
+	b->configured = b->motors_on = true;
 	return HALT_NONE;
 }
 
 /* The next job starts from wherever the halt left the joints. */
-static enum halt resume(struct board *b)
+static enum halt resume(struct board *b, struct message *m)
 {
-	if (board_busy(b) || !b->motors_on)
+	uint8_t clears_stop;
+
+	if (!take_all(m, &clears_stop, 1) || board_busy(b) || !b->configured)
 		return HALT_BAD_COMMAND;
-	if (b->inputs & INPUT_STOP)
+	if ((b->inputs & INPUT_STOP) || (b->halt == HALT_STOP_INPUT && !clears_stop))
 		return HALT_STOP_INPUT;
 	queue_clear(&b->queue);
 	for (uint8_t i = 0; i < JOINTS; i++)
@@ -118,7 +120,7 @@ static enum halt obey(struct board *b, uint8_t kind, struct message *m)
 	if (kind == KIND_CONFIGURE)
 		return configure(b, m);
 	if (kind == KIND_RESUME)
-		return resume(b);
+		return resume(b, m);
 	/* Sent before the host knew of the halt, so planned from a place that the head never reached. */
 	if (b->halt)
 		return HALT_NONE;
@@ -223,7 +225,7 @@ static void send_status(struct board *b)
 		.now = b->now,
 		.halt = b->halt,
 		.flags = (board_busy(b) ? FLAG_BUSY : 0) | (travelling ? FLAG_TRAVELLING : 0) |
-			 (b->record_lost ? FLAG_RECORD_LOST : 0),
+			 (b->placed ? FLAG_PLACED : 0) | (b->record_lost ? FLAG_RECORD_LOST : 0),
 		.inputs = b->touch.entry ? b->inputs & (uint8_t)~INPUT_SENSOR : b->inputs,
 		.jobs_done = b->jobs_done,
 		.touches_begun = b->touches_begun,

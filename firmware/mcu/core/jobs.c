@@ -9,11 +9,12 @@ enum { SLOW_LIFT_MS = 300 };
 /* A touch starts only for a host that is alive, and a coil that is cool. It can wait for both. */
 static enum halt try_gate(struct board *b, const struct job *job)
 {
+	bool hot = stylus_hot(b->spared, &job->timing);
 	struct entry *entry;
 
 	if ((int32_t)(b->now - job->timing.expires) > 0)
-		return HALT_EXPIRED;
-	if (b->closed_ms || board_silent(b) || stylus_hot(b->spared))
+		return hot ? HALT_TOO_HOT : HALT_EXPIRED;
+	if (b->closed_ms || board_silent(b) || hot)
 		return HALT_NONE;
 	entry = spared_find(b->spared, job->id);
 	if (!entry || entry->record.fate != FATE_ANNOUNCED)

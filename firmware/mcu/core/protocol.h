@@ -39,7 +39,7 @@ enum kind {
 	KIND_RECORD,
 };
 
-/* Why the board takes no jobs. Only the last three lose the position. */
+/* Why the board takes no jobs. */
 enum halt {
 	HALT_NONE,
 	HALT_ASKED,
@@ -47,6 +47,7 @@ enum halt {
 	HALT_SILENCE,
 	HALT_HELD_TOO_LONG,
 	HALT_EXPIRED,
+	HALT_TOO_HOT,
 	HALT_SENSOR,
 	HALT_SPENT_ID,
 	HALT_SOFT_LIMIT,
@@ -59,7 +60,7 @@ enum halt {
 /* The low bits are the homing switch of each joint. */
 enum input { INPUT_SENSOR = 1 << 3, INPUT_STOP = 1 << 4, INPUT_LATE = 1 << 5 };
 
-enum flag { FLAG_BUSY = 1 << 0, FLAG_TRAVELLING = 1 << 1, FLAG_RECORD_LOST = 1 << 2 };
+enum flag { FLAG_BUSY = 1 << 0, FLAG_TRAVELLING = 1 << 1, FLAG_PLACED = 1 << 2, FLAG_RECORD_LOST = 1 << 3 };
 
 enum stylus_kind { STYLUS_JOINTS, STYLUS_SOLENOID, STYLUS_SERVO };
 
@@ -76,10 +77,10 @@ struct PACKED ping {
 
 struct PACKED settings {
 	uint8_t stylus, sensor;
-	uint8_t strike_level, hold_level, duty_level; /* of 255 */
+	uint8_t strike_level, hold_level; /* of 255 */
 	uint8_t servo_up_beats, servo_down_beats;
 	uint16_t strike_ms, max_hold_ms, silence_ms;
-	uint32_t heat_budget; /* levels times milliseconds */
+	uint32_t heat_budget; /* squared levels times milliseconds */
 	int32_t accel[JOINTS]; /* for homing and halting */
 };
 

@@ -8,7 +8,7 @@
 
 #include "protocol.h"
 
-enum { JOBS = 6, PIECES = 40 };
+enum { JOBS = 4, PIECES = 40 };
 
 struct job {
 	uint8_t id[ID_BYTES];

@@ -4,7 +4,16 @@ enum {
 	SERVO_PERIOD_MS = 20,
 	/* A new width goes out this soon after the last pulse, so a press takes the same time wherever in the period it falls. */
 	SERVO_SOONEST_MS = 5,
+	/* Heat leaves with a time constant of 33 s. A coil's own is longer, so this errs on the hot side. */
+	COOLING_BITS = 15,
+	/* A touch that is beyond the budget by itself may start below this share of it. */
+	COLD_DIVISOR = 16,
 };
+
+static uint32_t heating(uint8_t level, uint16_t ms)
+{
+	return (uint32_t)level * level * ms;
+}
 
 static void drive_solenoid(const struct stylus *s, struct spared *spared, struct slice *out)
 {
@@ -12,8 +21,7 @@ static void drive_solenoid(const struct stylus *s, struct spared *spared, struct
 
 	if (s->on_ms)
 		out->level = s->on_ms <= settings->strike_ms ? settings->strike_level : settings->hold_level;
-	spared->heat += out->level;
-	spared->heat -= spared->heat < settings->duty_level ? spared->heat : settings->duty_level;
+	spared->heat += heating(out->level, 1) - (spared->heat >> COOLING_BITS);
 }
 
 static void drive_servo(struct stylus *s, const struct settings *settings, struct slice *out)
@@ -37,7 +45,14 @@ void stylus_drive(struct stylus *s, struct spared *spared, bool down, struct sli
 		drive_servo(s, &spared->settings, out);
 }
 
-bool stylus_hot(const struct spared *spared)
+bool stylus_hot(const struct spared *spared, const struct timing *touch)
 {
-	return spared->settings.stylus == STYLUS_SOLENOID && spared->heat > spared->settings.heat_budget;
+	const struct settings *s = &spared->settings;
+	uint16_t strike_ms = touch->on_ms < s->strike_ms ? touch->on_ms : s->strike_ms;
+	uint32_t cost;
+
+	if (s->stylus != STYLUS_SOLENOID || spared->heat <= s->heat_budget / COLD_DIVISOR)
+		return false;
+	cost = touch->presses * (heating(s->strike_level, strike_ms) + heating(s->hold_level, touch->on_ms - strike_ms));
+	return cost > s->heat_budget || spared->heat > s->heat_budget - cost;
 }

@@ -14,7 +14,7 @@ struct stylus {
 
 /* stylus_drive fills in one millisecond of the output. */
 void stylus_drive(struct stylus *s, struct spared *spared, bool down, struct slice *out);
-/* stylus_hot reports whether the coil must cool before it strikes again. */
-bool stylus_hot(const struct spared *spared);
+/* stylus_hot reports whether the coil must cool before it can bear a touch. */
+bool stylus_hot(const struct spared *spared, const struct timing *touch);
 
 #endif

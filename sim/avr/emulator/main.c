@@ -8,6 +8,8 @@
 #include "emulator.h"
 
 enum { SRAM_START = 0x100, MCUSR = 0x54, EXTRF = 1 << 1 };
+/* Optiboot keeps a page buffer at the bottom of SRAM, and its stack at the top. */
+enum { BOOT_BUFFER = 256, BOOT_STACK = 32 };
 /* The furthest that the chip runs or sleeps past the cycle asked for: 20 us. */
 enum { STRIDE = 320 };
 
@@ -51,6 +53,12 @@ static void after_reset(avr_io_t *io)
 	avr_cycle_timer_register(avr, STRIDE, stride, NULL);
 }
 
+static void scramble(avr_t *avr, int first, int last)
+{
+	for (int address = first; address <= last; address++)
+		avr->data[address] = (uint8_t)rand();
+}
+
 static avr_t *power_up(void)
 {
 	static avr_io_t mends = {.kind = "mends", .reset = after_reset};
@@ -62,8 +70,7 @@ static avr_t *power_up(void)
 	avr->frequency = CLOCK_HZ;
 	avr->sleep = skip_sleep;
 	/* SRAM comes up as noise, and no reset clears it. */
-	for (int address = SRAM_START; address <= avr->ramend; address++)
-		avr->data[address] = (uint8_t)rand();
+	scramble(avr, SRAM_START, avr->ramend);
 	eeprom_attach(avr);
 	pins_attach(avr);
 	timers_attach(avr);
@@ -83,6 +90,8 @@ static void run_to(avr_t *avr, avr_cycle_count_t cycle)
 		avr->cycle = boot_at;
 		boot_at = 0;
 		avr_reset(avr);
+		scramble(avr, SRAM_START, SRAM_START + BOOT_BUFFER - 1);
+		scramble(avr, avr->ramend - BOOT_STACK + 1, avr->ramend);
 		avr->data[MCUSR] |= EXTRF;
 	}
 	while (avr->cycle < cycle && !boot_at && (avr->state == cpu_Running || avr->state == cpu_Sleeping))

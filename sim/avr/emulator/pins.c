@@ -1,5 +1,6 @@
 /* The CNC shield: steps on D2 to D4, directions on D5 to D7, enable on D8, the
- * spindle on D11, homing switches on D9, D10 and D12, and the probe on A5. */
+ * spindle on D11, homing switches on D9, D10 and D12, the probe on A5, and the
+ * stop on A0. */
 #include <simavr/avr_extint.h>
 #include <simavr/avr_ioport.h>
 
@@ -51,7 +52,7 @@ void pins_close(avr_t *avr, uint32_t switches)
 {
 	closed = switches;
 	ground(avr, 'B', PORTB, (closed & 0x3) << 1 | (closed & 0x4) << 2);
-	ground(avr, 'C', PORTC, (closed & 0x8) << 2);
+	ground(avr, 'C', PORTC, (closed & 0x8) << 2 | (closed & 0x10) >> 4);
 }
 
 void pins_attach(avr_t *avr)

@@ -1,0 +1,10 @@
+/* The firmware's core, compiled for the host. */
+#include "board.c"
+#include "commands.c"
+#include "frame.c"
+#include "jobs.c"
+#include "motion.c"
+#include "queue.c"
+#include "spared.c"
+#include "stylus.c"
+#include "touch.c"
