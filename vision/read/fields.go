@@ -33,8 +33,27 @@ func (p *page) findSlots(frames []image.Rectangle) (slots []slot) {
 	for i := range slots {
 		if s := &slots[i]; s.box.Dx() >= 3*s.box.Dy()/2 {
 			s.caret = p.eraseCaret(s.box)
-			s.dots = p.eraseDots(s.box)
+			s.dots = p.eraseDots(s.box, 1)
 			s.inked = len(p.within(s.box)) > 0
+		}
+	}
+	return slots
+}
+
+// findBareSlots finds the fields that have no border, or one too faint to see, by
+// a caret or by dots. Only a keyboard on the screen makes those proof enough.
+func (p *page) findBareSlots(known []slot) (slots []slot) {
+	focused := slices.ContainsFunc(known, func(s slot) bool { return s.caret })
+	small := where(p.blobs, func(b blob) bool { return b.box.Dx() < pageWidth/4 })
+	for _, row := range groups(small, 20, func(a, b blob) bool { return gapY(a.box, b.box) < 0 }) {
+		s := slot{box: row.box.Inset(-12)}
+		if row.box.Dy() > 90 || slices.ContainsFunc(known, func(other slot) bool { return mostlyIn(row.box, other.box) }) {
+			continue
+		}
+		s.caret = !focused && p.eraseCaret(s.box)
+		if s.dots = p.eraseDots(s.box, 4); s.caret || s.dots > 0 {
+			s.inked, focused = len(p.within(s.box)) > 0, focused || s.caret
+			slots = append(slots, s)
 		}
 	}
 	return slots
@@ -117,23 +136,32 @@ func (p *page) splitBar(b blob) (bar, rest image.Rectangle) {
 
 // eraseDots counts a row of equal discs that has no text beside it, except for
 // the last character typed, which phones show for a moment.
-func (p *page) eraseDots(box image.Rectangle) int {
+func (p *page) eraseDots(box image.Rectangle, least int) int {
 	inside := p.within(box)
 	solid := where(inside, func(b blob) bool {
-		return b.box.Dy() >= 4 && b.box.Dy() <= 26 && 4*b.box.Dx() >= 3*b.box.Dy() && 100*b.area >= 62*area(b.box) && b.contrast >= 40
+		h := b.box.Dy()
+		if h < 4 || h > 26 || 4*b.box.Dx() < 3*h || 100*b.area < 62*area(b.box) || b.contrast < 40 {
+			return false
+		}
+		// Unlike a bold letter, a disc has no hole or notch near its middle.
+		centre := b.box.Min.Add(image.Pt(min(h, b.box.Dx())/2, h/2))
+		darkest, lightest := levelRange(p.grey, image.Rectangle{centre, centre.Add(image.Pt(1, 1))}.Inset(-h/5))
+		return 3*(lightest-darkest) < b.contrast
 	})
 	for _, row := range groups(solid, 40, func(a, b blob) bool {
 		return abs(a.box.Min.Y-b.box.Min.Y) <= 2 && abs(a.box.Max.Y-b.box.Max.Y) <= 2 && gapX(a.box, b.box) <= 3*a.box.Dy()
 	}) {
 		beside := where(inside, func(b blob) bool {
-			return !slices.Contains(row.blobs, b) && gapX(b.box, row.box) < 18 && gapY(b.box, row.box) < 6 && alike(b.contrast, row.contrast())
+			return !slices.Contains(row.blobs, b) && gapX(b.box, row.box) < 44 && gapY(b.box, row.box) < 6 && alike(b.contrast, row.contrast())
 		})
 		last := groupOf(beside...).box
 		count := p.countDiscs(row)
-		revealed := len(beside) > 0 && count >= 2 && last.Min.X >= row.box.Max.X && last.Dx() <= 30
+		revealed := len(beside) > 0 && count >= 2 && last.Min.X >= row.box.Max.X && last.Dx() <= 34
 		centred := 4*abs(middle(row.box).Y-middle(box).Y) < box.Dy()
 		leads := row.box.Min.X-box.Min.X < 2*box.Dy() || count > 3
-		if !centred || !leads || len(beside) > 0 && !revealed || row.box.Dx() > 4*count*row.box.Dy() || count == 1 && row.box.Dx() > 3*row.box.Dy()/2 {
+		// The dots of a pager are a row too, but one of them stands out.
+		even := !slices.ContainsFunc(row.blobs, func(b blob) bool { return 3*abs(b.contrast-row.contrast()) > row.contrast() })
+		if count < least || !even || !centred || !leads || len(beside) > 0 && !revealed || row.box.Dx() > 4*count*row.box.Dy() || count == 1 && row.box.Dx() > 3*row.box.Dy()/2 {
 			continue
 		}
 		p.blobs = slices.DeleteFunc(p.blobs, func(b blob) bool { return slices.Contains(row.blobs, b) || slices.Contains(beside, b) })
@@ -146,7 +174,7 @@ func (p *page) eraseDots(box image.Rectangle) int {
 }
 
 // countDiscs counts the swells of ink along a row, which holds when blur has joined the discs.
-func (p *page) countDiscs(row group) (count int) {
+func (p *page) countDiscs(row group) int {
 	var profile []int
 	for x := row.box.Min.X; x < row.box.Max.X; x++ {
 		sum := 0
@@ -155,16 +183,5 @@ func (p *page) countDiscs(row group) (count int) {
 		}
 		profile = append(profile, sum)
 	}
-	swing, turningPoint, rising := slices.Max(profile)/5, 0, false
-	for _, sum := range profile {
-		switch {
-		case rising == (sum > turningPoint):
-			turningPoint = sum
-		case abs(sum-turningPoint) > swing:
-			if rising, turningPoint = !rising, sum; rising {
-				count++
-			}
-		}
-	}
-	return count
+	return swells(profile, slices.Max(profile)/5)
 }

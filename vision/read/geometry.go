@@ -45,3 +45,19 @@ func where[T any](items []T, test func(T) bool) (passed []T) {
 func scaled(box image.Rectangle, to, from int) image.Rectangle {
 	return image.Rectangle{box.Min.Mul(to).Div(from), box.Max.Mul(to).Div(from)}
 }
+
+// swells counts the times that a profile rises by more than swing, from zero or from a dip as deep.
+func swells(profile []int, swing int) (count int) {
+	turningPoint, rising := 0, false
+	for _, v := range profile {
+		switch {
+		case rising == (v > turningPoint):
+			turningPoint = v
+		case abs(v-turningPoint) > swing:
+			if rising, turningPoint = !rising, v; rising {
+				count++
+			}
+		}
+	}
+	return count
+}

@@ -57,7 +57,7 @@ func newPage(grey *image.Gray) *page {
 		})
 	}
 	both.Wait()
-	p.blobs = withoutCounters(slices.Concat(found[:]...))
+	p.blobs = p.withoutCounters(slices.Concat(found[:]...))
 	return p
 }
 
@@ -107,15 +107,20 @@ func (p *page) standsOut(b blob) bool {
 
 // withoutCounters sorts blobs from left to right, and drops the holes of letters
 // such as o, and the halo that sharpening and JPEG leave around strong ink.
-func withoutCounters(blobs []blob) []blob {
+func (p *page) withoutCounters(blobs []blob) []blob {
 	slices.SortStableFunc(blobs, func(a, b blob) int { return a.box.Min.X - b.box.Min.X })
 	dropped := make([]bool, len(blobs))
 	hides := func(a, b blob) bool {
 		if a.box.Dy() < 6 || a.area < area(a.box)/6 {
 			return false // a rule or an outline
 		}
-		return a.shade != b.shade && b.box.In(a.box) && a.area > b.area/2 && a.box.Dy() < 4*maxStroke ||
-			a.contrast > 4*b.contrast && b.box.Overlaps(a.box.Inset(-5))
+		if a.shade == b.shade || !b.box.In(a.box) || a.area <= b.area/2 || a.box.Dy() >= 4*maxStroke {
+			return a.contrast > 4*b.contrast && b.box.Overlaps(a.box.Inset(-5))
+		}
+		// A hole shows the paper, whereas a letter on a small key stands out further than that.
+		darkest, lightest := levelRange(p.grey, b.box)
+		paper := level(p.grey, middle(a.box).X, a.box.Min.Y-3)
+		return 3*[...]int{dark: paper - darkest, light: lightest - paper}[b.shade] < b.contrast
 	}
 	for i, a := range blobs {
 		for j := i + 1; j < len(blobs) && blobs[j].box.Min.X < a.box.Max.X+5; j++ {

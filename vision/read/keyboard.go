@@ -4,6 +4,7 @@ import (
 	"image"
 	"maps"
 	"slices"
+	"unicode"
 
 	"github.com/robothand/robothand/action"
 )
@@ -70,8 +71,8 @@ func (f *keyFinder) bestFits(tops []keyRow, layouts []layout) (best []fit) {
 	for _, top := range tops {
 		for _, l := range layouts {
 			tried := f.lay(l, top)
-			// Ten letters in order are a keyboard, but ten digits may be anything.
-			enough := len(tried.seen) >= 2 || l.page == action.LettersPage && tried.agree >= 8
+			// Eight letters in order are a keyboard, but digits and shapes may be anything.
+			enough := len(tried.seen) == len(l.rows) || l.page == action.LettersPage && tried.agree >= 8
 			switch {
 			case !enough:
 			case len(best) == 0 || tried.agree > best[0].agree:
@@ -91,12 +92,7 @@ func (f *keyFinder) lay(l layout, row keyRow) fit {
 			row = f.next(laid)
 		}
 		first, agree := row.align(keys)
-		// Tesseract knows few symbols, so less is asked of them.
-		least := 0.6
-		if l.page != action.LettersPage && keys != digitRow {
-			least = 0.28
-		}
-		if float64(agree) < least*float64(len([]rune(keys))) {
+		if 3*agree < 2*len([]rune(keys)) {
 			break
 		}
 		laid.seen, laid.firsts, laid.agree = append(laid.seen, row), append(laid.firsts, first), laid.agree+agree
@@ -114,10 +110,6 @@ func (t fit) sides() (left, right int) {
 	return top.x(t.firsts[0]) - int(top.pitch/2), top.x(last) + int(top.pitch/2)
 }
 
-func (f *keyFinder) inkLike(row keyRow) []blob {
-	return f.keyInk(slices.MaxFunc(row.caps, func(a, b keyCap) int { return min(a.box.Dy(), row.height) - min(b.box.Dy(), row.height) }).group)
-}
-
 // next finds and reads the row under the last one seen.
 func (f *keyFinder) next(laid fit) keyRow {
 	above, pitch := laid.seen[len(laid.seen)-1], laid.seen[0].pitch
@@ -129,7 +121,7 @@ func (f *keyFinder) next(laid fit) keyRow {
 	}
 	id := [2]int{above.y, int(pitch)}
 	if _, known := f.below[id]; !known {
-		row := []keyRow{above.rowBelow(f.inkLike(laid.seen[0]), pitch, left, right)}
+		row := []keyRow{above.rowBelow(f.keyInk(tallest(laid.seen[0].caps)), pitch, left, right)}
 		if len(row[0].caps) > 0 {
 			f.read(row)
 		}
@@ -169,8 +161,11 @@ func (f *keyFinder) assemble(best []fit, rows []keyRow) *keyboard {
 	k.box = image.Rect(left, top.y-2*step/3, right, top.y+3*step+step/2)
 	if len(chosen.seen) == len(chosen.rows) {
 		f.addFunctionKeys(k, chosen, step)
-	} else if k.page == action.LettersPage {
+	} else {
 		f.addUncovered(k, chosen)
+	}
+	if k.page == action.SymbolsPage {
+		k.nameCurrency(chosen.seen[1].text)
 	}
 	if k.page != action.LettersPage {
 		return k
@@ -186,6 +181,18 @@ func (f *keyFinder) assemble(best []fit, rows []keyRow) *keyboard {
 	return k
 }
 
+// nameCurrency names the key that layouts give as $, and that shows the local currency.
+func (k *keyboard) nameCurrency(row string) {
+	at, found := k.keys["$"]
+	delete(k.keys, "$")
+	for _, sign := range row {
+		if found && unicode.Is(unicode.Sc, sign) {
+			k.keys[string(sign)] = at
+			return
+		}
+	}
+}
+
 // addUncovered finds the letters that are left of a row that a pop-up hides.
 // With no row to vouch for it, each must read as itself in its usual column.
 func (f *keyFinder) addUncovered(k *keyboard, t fit) {
@@ -193,7 +200,7 @@ func (f *keyFinder) addUncovered(k *keyboard, t fit) {
 	start := float64(k.box.Min.X+k.box.Max.X)/2 - above.pitch*float64(len(labels)-1)/2
 	var glyphs []keyRow
 	var expected []string
-	for _, b := range above.under(loners(f.inkLike(t.seen[0]))) {
+	for _, b := range above.under(loners(f.keyInk(tallest(t.seen[0].caps)))) {
 		for n, label := range labels {
 			if 6*abs(middle(b.box).X-int(start+float64(n)*above.pitch)) < int(above.pitch) {
 				// Three times over, because a lone glyph gives Tesseract no sense of its size.

@@ -55,7 +55,7 @@ func inRow(a, b blob) bool {
 	return a.shade == b.shade && 5*-gapY(a.box, b.box) >= 3*short && tall <= 2*short+4 && alike(a.contrast, b.contrast)
 }
 
-// evenRows finds the rows of at least six evenly spaced glyphs, from the top down.
+// evenRows finds the rows of at least seven evenly spaced glyphs, from the top down.
 func (p *page) evenRows(alone []blob) (rows []keyRow) {
 	used := map[blob]bool{}
 	for i, first := range alone {
@@ -69,22 +69,27 @@ func (p *page) evenRows(alone []blob) (rows []keyRow) {
 				best = run
 			}
 		}
-		if len(best) < 6 {
+		if len(best) < 4 {
 			continue
 		}
 		last := best[len(best)-1]
 		row := keyRow{origin: float64(middle(first.box).X), y: median(best, func(c keyCap) int { return middle(c.box).Y })}
 		row.pitch = (float64(middle(last.box).X) - row.origin) / float64(last.place)
-		for _, c := range best {
-			used[c.blobs[0]], row.height = true, max(row.height, c.box.Dy())
+		row.height = tallest(best).box.Dy()
+		if row = row.gather(p.keyInk(tallest(best)), -6, max(last.place+1, 10)); len(row.caps) >= 7 {
+			rows = append(rows, row)
+			for _, c := range row.caps {
+				for _, b := range c.blobs {
+					used[b] = true
+				}
+			}
 		}
-		rows = append(rows, row.gather(p.keyInk(best[len(best)/2].group), -4, max(last.place+1, 10)))
 	}
 	slices.SortStableFunc(rows, func(a, b keyRow) int { return a.y - b.y })
 	return rows
 }
 
-// evenRun goes on from two glyphs at their spacing, across single gaps.
+// evenRun goes on from two glyphs at their spacing, across gaps of up to two.
 func evenRun(first, second blob, mates []blob) []keyCap {
 	origin := middle(first.box).X
 	pitch := float64(middle(second.box).X - origin)
@@ -95,11 +100,15 @@ func evenRun(first, second blob, mates []blob) []keyCap {
 	for _, b := range mates {
 		steps := float64(middle(b.box).X-origin) / pitch
 		place, last := int(math.Round(steps)), run[len(run)-1].place
-		if place > last && place <= last+2 && math.Abs(steps-float64(place)) < 0.17 {
+		if place > last && place <= last+3 && math.Abs(steps-float64(place)) < 0.17 {
 			run, pitch = append(run, keyCap{groupOf(b), place}), float64(middle(b.box).X-origin)/float64(place)
 		}
 	}
 	return run
+}
+
+func tallest(caps []keyCap) group {
+	return slices.MaxFunc(caps, func(a, b keyCap) int { return a.box.Dy() - b.box.Dy() }).group
 }
 
 // keyInk lists the blobs that are drawn like a key's glyph.
@@ -164,7 +173,7 @@ func (p *page) keyStrip(caps []keyCap) *image.Gray {
 		all, width = all.Union(image.Rect(0, tops[i], 1, tops[i]+c.box.Dy())), width+c.box.Dx()
 	}
 	gap := all.Dy()/4 + 2
-	ink, x := image.NewGray(image.Rect(0, 0, width+gap*len(caps)+4, all.Dy()+4)), gap/2
+	ink, x := image.NewGray(image.Rect(0, 0, width+gap*(len(caps)-1)+4, all.Dy()+4)), 0
 	for i, c := range caps {
 		glyph := p.inkOf(c.group, c.box.Inset(-2))
 		draw.Draw(ink, glyph.Rect.Add(image.Pt(x, tops[i]-all.Min.Y)), glyph, image.Point{}, draw.Src)
@@ -185,7 +194,7 @@ func (r keyRow) align(keys string) (first, agree int) {
 		return 0, 0
 	}
 	labels, best, tied := []rune(keys), 0, false
-	for start := r.caps[0].place - 3; start <= r.caps[len(r.caps)-1].place-len(labels)+4; start++ {
+	for start := r.caps[0].place - 4; start <= r.caps[len(r.caps)-1].place-len(labels)+4; start++ {
 		expected, covered := make([]rune, len(r.caps)), 0
 		for i, c := range r.caps {
 			if n := c.place - start; n >= 0 && n < len(labels) {
@@ -193,8 +202,11 @@ func (r keyRow) align(keys string) (first, agree int) {
 				covered++
 			}
 		}
-		same := max(len(expected), len([]rune(r.text))) - levenshtein.ComputeDistance(fold(string(expected)), r.text)
-		if merit := same + covered; covered >= len(labels)-2 && merit >= best {
+		same := r.sameShapes(expected)
+		if isAlphanumeric(labels[0]) {
+			same = max(len(expected), len([]rune(r.text))) - levenshtein.ComputeDistance(fold(string(expected)), r.text)
+		}
+		if merit := same + covered; 3*covered >= 2*len(labels) && merit >= best {
 			first, agree, tied, best = start, same, merit == best, merit
 		}
 	}

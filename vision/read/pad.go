@@ -66,6 +66,15 @@ func (f *keyFinder) assemblePad(caps []keyCap) *keyboard {
 	}
 	half := k.keys["5"].Sub(k.keys["1"]).Div(2)
 	k.box = image.Rectangle{k.keys["1"].Sub(half), image.Pt(k.keys["3"].X, k.keys["0"].Y).Add(half)}
+	zero := caps[9].box
+	for _, side := range [...]int{-2, 2} {
+		cell := zero.Add(image.Pt(side*half.X, 0)).Inset(-zero.Dy() / 2)
+		if ink := where(f.keyInk(caps[9].group), func(b blob) bool { return b.box.In(cell) }); len(ink) == 1 {
+			if label := f.punctuation(groupOf(ink...), zero.Dy(), middle(zero).Y); label != "" {
+				k.keys[label] = middle(cell)
+			}
+		}
+	}
 	// Android puts delete and enter in a fourth column.
 	around := k.box
 	around.Max.X += 2 * half.X

@@ -46,7 +46,9 @@ func (r *Reader) survey(grey *image.Gray, before *scene, changed change) (*scene
 	for _, known := range s.icons {
 		p.erase(known.box)
 	}
-	s.slots = p.findSlots(s.frames)
+	if s.slots = p.findSlots(s.frames); s.keyboard != nil {
+		s.slots = append(s.slots, p.findBareSlots(s.slots)...)
+	}
 	for _, found := range p.findIcons(p.blobs, builtInIcons()) {
 		if s.icons = append(s.icons, found); found.name != "" {
 			p.erase(found.box)

@@ -26,13 +26,13 @@ func (p *page) inkOf(g group, box image.Rectangle) *image.Gray {
 	return ink
 }
 
-// asStrip scales ink to a height, and sets it black on a white strip.
+// asStrip scales ink to a height, and sets it black on a white strip. The strip
+// has no margins, because Tesseract reads quotes and full stops into them.
 func asStrip(ink *image.Gray, height int) *image.Gray {
-	const margin = 6
 	ink = resized(ink, image.Pt(min(ink.Rect.Dx()*height/ink.Rect.Dy(), maxStripWidth), height))
-	strip := image.NewGray(image.Rect(0, 0, ink.Rect.Dx()+2*margin, stripHeight))
+	strip := image.NewGray(image.Rect(0, 0, ink.Rect.Dx(), stripHeight))
 	for y := range height {
-		copy(strip.Pix[(y+(stripHeight-height)/2)*strip.Stride+margin:], ink.Pix[y*ink.Stride:(y+1)*ink.Stride])
+		copy(strip.Pix[(y+(stripHeight-height)/2)*strip.Stride:], ink.Pix[y*ink.Stride:(y+1)*ink.Stride])
 	}
 	for i, v := range strip.Pix {
 		strip.Pix[i] = 255 - v

@@ -19,7 +19,7 @@ func asToggle(grey *image.Gray, box image.Rectangle) (toggle, bool) {
 		return toggle{}, false
 	}
 	left, right := knobContrast(grey, box, box.Min.X, 1), knobContrast(grey, box, box.Max.X, -1)
-	return toggle{box, right > left}, max(left, right) >= 8 && max(left, right) > 2*min(left, right)
+	return toggle{box, right > left}, max(left, right) >= 8 && 2*max(left, right) > 3*min(left, right)
 }
 
 // knobContrast is how clearly a plain disc shows at one end of a box, with a

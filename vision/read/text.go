@@ -47,18 +47,32 @@ func (p *page) mayBeText(line group) bool {
 	if box.Dy() < 9 || 5*box.Dx() < box.Dy() {
 		return false
 	}
-	if box.Dx() < 2*box.Dy() && (box.Dy() < 14 || contrast < 3*faintest) {
+	above, _ := p.scan(line, box.Min.Y-4)
+	below, _ := p.scan(line, box.Max.Y+3)
+	_, upper := p.scan(line, middle(box).Y-box.Dy()/8)
+	_, lower := p.scan(line, middle(box).Y+box.Dy()/8)
+	if box.Dx() >= 2*box.Dy() {
+		return contrast >= 4*min(above, below) && 4*max(upper, lower)*box.Dy() >= 3*box.Dx()
+	}
+	if len(line.blobs) == 1 && (isSquarish(box) || 4*line.blobs[0].area > 3*area(box)) {
 		return false
 	}
-	clutter := 255
-	for _, y := range [...]int{box.Min.Y - 4, box.Max.Y + 3} {
-		sum := 0
-		for x := box.Min.X; x < box.Max.X; x++ {
-			sum += level(p.ink[line.shade()], x, y)
-		}
-		clutter = min(clutter, sum/box.Dx())
+	return box.Dy() >= 14 && contrast >= 3*faintest && contrast >= 6*max(above, below) && 2*max(upper, lower)*box.Dy() >= 3*box.Dx()
+}
+
+// isSquarish holds for most icons, and for few words or characters.
+func isSquarish(box image.Rectangle) bool {
+	return 10*box.Dx() > 9*box.Dy() && 10*box.Dx() < 14*box.Dy()
+}
+
+// scan runs along row y for the width of a line, and gives the mean ink and the strokes crossed.
+func (p *page) scan(line group, y int) (mean, strokes int) {
+	profile := make([]int, line.box.Dx())
+	for i := range profile {
+		profile[i] = level(p.ink[line.shade()], line.box.Min.X+i, y)
+		mean += profile[i]
 	}
-	return contrast >= 4*clutter
+	return mean / len(profile), swells(profile, line.contrast()/4)
 }
 
 func joined(words []word) string {
@@ -94,8 +108,8 @@ func labelOf(line group, words []word) label {
 		n := len(where([]rune(w.text), isAlphanumeric))
 		count, confidence = count+n, confidence+float64(n)*w.confidence
 	}
-	least := [...]float64{101, 88, 75, 60, 50, 45, 40, 35, 30}[min(count, 8)]
-	squarish := 10*line.box.Dx() > 9*line.box.Dy() && 2*line.box.Dx() < 3*line.box.Dy()
+	least := [...]float64{101, 90, 80, 70, 60, 50, 40, 30, 20}[min(count, 8)]
+	squarish := isSquarish(line.box)
 	if count > 0 && confidence/float64(count) >= least && !(squarish && len(line.blobs) != count) && (count > 1 || !squarish) {
 		l.text = strings.NewReplacer("’", "'", "‘", "'", "ﬁ", "fi", "ﬂ", "fl").Replace(joined(words))
 	}
