@@ -72,7 +72,7 @@ var Table = []Kind{
 	{StaleSnapshot, 409, false, "The element that the ref named has changed or gone.", NothingDone + "Observe again, and use a ref from that observation."},
 	{NoFocusedField, 409, false, "No keyboard is on the screen, so no field has the focus.", NothingDone + "Tap the field, and then type."},
 	{WaitTimeout, 504, true, "The target did not appear, or go, in time.", NothingDone + "Observe, and if the screen is still loading, wait again for longer."},
-	{AppNotFound, 422, false, "The app is not in the phone's profile, or not on its launcher.", "Install the app on a launcher page, and map its package to its label under phone.apps in the rig's config."},
+	{AppNotFound, 422, false, "The app is not in the phone's profile, or not on its launcher.", "Install the app on a launcher page, and map its package to its label under apps in the phone's profile."},
 	{TextMismatch, 409, false, "The field does not show the text that was typed.", "Nothing was submitted. Observe the field, then type again with clear."},
 	{PINRejected, 409, false, "The phone rejected a PIN, and no more are tried.", "Check the PIN. When another attempt is safe, a person runs `robothand clear`."},
 	{ProviderError, 502, false, "The screen did not show what the action's next step needs.", "Observe the screen, and check that the rig's phone profile fits this phone."},

@@ -56,7 +56,7 @@ type Capabilities struct {
 	FramesAreReferenceable bool   `json:"framesAreReferenceable"`
 	// Keys names what a key action can press, besides single characters.
 	Keys []string `json:"keys,omitempty"`
-	// MaxTextLength is how many characters of any mix can be typed within one request.
+	// MaxTextLength is how much lower-case prose can be typed within one request. Capitals and symbols take more keys.
 	MaxTextLength int    `json:"maxTextLength,omitempty"`
 	Limits        Limits `json:"limits,omitzero"`
 }

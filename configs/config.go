@@ -74,6 +74,10 @@ type Camera struct {
 
 // Phone holds what calibration does not measure.
 type Phone struct {
+	// Profile is a shipped profile's name, or the path of a file.
+	Profile string `yaml:"profile"`
+	// Languages are Tesseract's names, joined by +.
+	Languages   string  `yaml:"languages"`
 	StatusBarMM float64 `yaml:"status_bar_mm"`
 	ReactionMS  Millis  `yaml:"reaction_ms"`
 }
@@ -118,7 +122,7 @@ func Default() Config {
 		GPIO:        GPIO{MaxPressMS: 12_000},
 		Board:       Board{Kind: GRBL, Port: "/dev/ttyUSB0", Baud: 115200},
 		Camera:      Camera{Source: "/dev/video0", Width: 1920, Height: 1080, FPS: 30},
-		Phone:       Phone{StatusBarMM: 6, ReactionMS: 600},
+		Phone:       Phone{Profile: "android-gestures", Languages: "eng", StatusBarMM: 6, ReactionMS: 600},
 		Calibration: Calibration{Listen: ":0", MaxErrorMM: 0.5},
 		Broker:      Broker{Listen: "127.0.0.1:1883"},
 		Ledger:      Ledger{Listen: "127.0.0.1:7420"},

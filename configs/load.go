@@ -33,6 +33,9 @@ func Load(path string) (Config, error) {
 		return Config{}, err
 	}
 	config.DataDir = resolveDir(config.DataDir, path)
+	if isProfileFile(config.Phone.Profile) {
+		config.Phone.Profile = resolveDir(config.Phone.Profile, path)
+	}
 
 	// Another version has other keys, so nothing else about it is worth saying.
 	if config.Version != 0 && config.Version != Version {

@@ -90,6 +90,8 @@ camera:
   fps: 30
 
 phone:
+  profile: android-gestures # or android-buttons, ios, or a .yaml file of your own, beside this one
+  languages: eng # to read, by Tesseract's names, such as eng+deu; each adds to the reading time
   status_bar_mm: 6 # changes in this strip at the top, such as the clock, are ignored
   reaction_ms: 600 # how long the screen may take to react to a touch
 

@@ -1,0 +1,49 @@
+package configs
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestShippedPhoneProfilesNavigate(t *testing.T) {
+	for _, name := range []string{"android-gestures", "android-buttons", "ios", "bench"} {
+		profile, err := LoadPhoneProfile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, steps := range []string{"back", "home", "recents", "notifications", "wake", "show_pin_pad", "open_app", "open_url", "close_app"} {
+			if len(profile.Steps[steps]) == 0 {
+				t.Errorf("%s has no %s", name, steps)
+			}
+		}
+	}
+}
+
+func TestOwnPhoneProfileAddsToItsBaseOrSaysWhatIsWrong(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mine.yaml")
+	load := func(more string) (PhoneProfile, error) {
+		if err := os.WriteFile(path, []byte("version: 1\r\nbase: android-buttons\r\n"+more), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return LoadPhoneProfile(path)
+	}
+	if p, err := load("apps: {com.bank: My Bank}"); err != nil || p.Apps["com.bank"] != "My Bank" || p.Apps["com.android.settings"] == "" || p.Steps["back"][0].Tap == nil {
+		t.Errorf("%+v, %v", p, err)
+	}
+	for more, says := range map[string]string{
+		"app: {}":                               `unknown field "app"`,
+		"steps: {back: [{tap: [540, 2300]}]}":   "not in pixels",
+		"steps: {back: [{swipe: [0.1, 0.5]}]}":  "[x, y, x, y]",
+		"steps: {back: [{do: hom}]}":            "no steps named hom",
+		"steps: {home: [{app: tap}]}":           "back to themselves",
+		"steps: {back: [{do: home, app: tap}]}": "one of",
+		"browsers: [com.other]":                 "no label",
+		"keys: {esc: [{do: back}]}":             "not a key",
+	} {
+		if _, err := load(more); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("%s: got %v, want %q", more, err, says)
+		}
+	}
+}
