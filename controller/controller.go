@@ -15,6 +15,7 @@ import (
 	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/controller/journal"
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/firmware/gpio"
 	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/vision"
 	"github.com/robothand/robothand/vision/read"
@@ -25,6 +26,7 @@ type Options struct {
 	Board   firmware.Board
 	Machine kinematics.Machine
 	Camera  vision.Shots
+	Pins    *gpio.Pins
 	Reader  *read.Reader
 	Journal *journal.Journal
 	Log     *slog.Logger
@@ -34,8 +36,6 @@ type Options struct {
 	Save func(*model.Model) error
 	// StopFile exists while an emergency stop is in force, so that a restart does not end it.
 	StopFile string
-	// StopHeld, when set, reports whether a stop button that is not the board's is still down.
-	StopHeld func() bool
 
 	// Switches says that the machine homes itself, and Sensor that the stylus has a contact sensor.
 	Switches, Sensor bool
@@ -47,8 +47,9 @@ type Options struct {
 // Controller runs one rig. Its methods are safe for concurrent use.
 type Controller struct {
 	Options
-	quit   context.CancelFunc
-	closed chan struct{}
+	quit         context.CancelFunc
+	closed       chan struct{}
+	forgetSwitch func()
 
 	// turn holds a token while someone has the arm, and with it the fields below.
 	turn chan struct{}
@@ -69,15 +70,17 @@ func New(ctx context.Context, o Options) (*Controller, error) {
 	if least, most := o.Machine.Bounds(); least != o.Calibration.Arm.Least || most != o.Calibration.Arm.Most {
 		return nil, errors.New("the machine's size has changed since it was calibrated; change it back, or run `robothand calibrate`")
 	}
-	c := &Controller{Options: o, turn: make(chan struct{}, 1), closed: make(chan struct{})}
+	c := &Controller{Options: o, turn: make(chan struct{}, 1), closed: make(chan struct{}), forgetSwitch: func() {}}
 	c.arm = &arm{board: o.Board, machine: o.Machine}
 	c.adopt(o.Calibration, 0)
 	o.Board.Tune(o.Calibration.Stylus.Tuning())
 	err := errors.Join(c.eye.Check(), c.loadStop())
-	if err == nil && c.stopError() == nil {
-		err = c.prepare(ctx)
+	if err == nil {
+		err = c.withArm(ctx, c.prepare)
 	}
-	if err != nil && !errors.Is(err, firmware.ErrStopped) {
+	// A stopped rig still serves, so that it can be cleared.
+	if err != nil && c.stopError() == nil && !errors.Is(err, firmware.ErrStopped) {
+		c.forgetSwitch()
 		c.eye.Close()
 		return nil, err
 	}
@@ -93,6 +96,7 @@ func (c *Controller) Close() {
 	<-c.closed
 	c.turn <- struct{}{}
 	c.abandonEarly()
+	c.forgetSwitch()
 	c.eye.Close()
 }
 

@@ -7,10 +7,12 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/firmware/gpio"
 )
 
 const (
 	checkEvery = 100 * time.Millisecond
+	watchEvery = 700 * time.Millisecond
 	// retryAtMost spaces out attempts at a board that stays broken.
 	retryAtMost = 2 * time.Second
 )
@@ -41,6 +43,8 @@ func (c *Controller) keepReady(ctx context.Context) {
 		} else {
 			pause = checkEvery
 		}
+		c.watchWhileIdle(ctx)
+		c.Pins.Show(c.signal())
 		switch fault := c.fault(); {
 		case ctx.Err() != nil:
 		case fault != nil && fault.Error() != reported:
@@ -51,6 +55,32 @@ func (c *Controller) keepReady(ctx context.Context) {
 			c.Log.Info("the rig is ready again")
 		}
 	}
+}
+
+func (c *Controller) watchWhileIdle(ctx context.Context) {
+	select {
+	case c.turn <- struct{}{}:
+		defer func() { <-c.turn }()
+	default:
+		return
+	}
+	// By then a picture of the resting head is at hand, so no command waits for this.
+	if c.early == nil && !c.astray && c.fault() == nil && c.Board.Placed() && time.Since(latest(c.sketched, c.arm.rested)) > watchEvery {
+		_ = c.watch(ctx) // a camera's fault shows in the status
+	}
+}
+
+// signal is the rig's state, for its status light.
+func (c *Controller) signal() gpio.Signal {
+	switch {
+	case c.stopError() != nil:
+		return gpio.Stopped
+	case c.fault() != nil:
+		return gpio.Fault
+	case len(c.turn) > 0:
+		return gpio.Busy
+	}
+	return gpio.Ready
 }
 
 func (c *Controller) mendBoard(ctx context.Context) error {

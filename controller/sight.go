@@ -103,10 +103,20 @@ func (c *Controller) look(ctx context.Context) (id string, view *vision.View, er
 	if err == nil && turned {
 		id, view, err = c.eye.Issue(ctx, since, c.sketched)
 	}
-	if err == nil {
-		c.upright = id
+	if err != nil {
+		return "", nil, err
 	}
-	return id, view, err
+	c.upright = id
+	return id, view, c.watch(ctx)
+}
+
+// watch checks the newest picture of a resting head, so that the sketch keeps up with the screen.
+func (c *Controller) watch(ctx context.Context) error {
+	glance, err := c.eye.Glance(ctx, c.arm.rested)
+	if err == nil {
+		c.notice(glance, c.arm.swept(c.Board.Position(), c.Board.Position()))
+	}
+	return err
 }
 
 // followTurn turns the map to where the screen's text is upright.

@@ -28,13 +28,13 @@ type latch struct {
 func (c *Controller) loadStop() error {
 	c.moving, c.halt = context.WithCancel(context.Background())
 	why, err := os.ReadFile(c.StopFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
+	switch {
+	case err == nil:
+		c.Stop(string(why))
+	case !errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("reading the emergency stop's file: %w", err)
 	}
-	c.Stop(string(why))
+	c.forgetSwitch = c.Pins.OnStop(func() { c.Stop("The stop switch was opened.") })
 	return nil
 }
 
@@ -59,8 +59,8 @@ func (c *Controller) Clear(stopID string) *action.Error {
 		return nil
 	case c.stop.ID != stopID:
 		return action.Errorf(action.RigStopped, "A later stop is in force: %s", c.stop.Why)
-	case c.StopHeld != nil && c.StopHeld():
-		return action.Errorf(action.RigStopped, "The stop button is still down, or its wire is cut.")
+	case c.Pins.Stopped():
+		return action.Errorf(action.RigStopped, "The stop switch is still open, or its wire is cut.")
 	}
 	if err := os.Remove(c.StopFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return action.Errorf(action.RigStopped, "The stop could not be cleared: %v.", err)

@@ -51,20 +51,27 @@ func (s Sketch) Upended(earlier Sketch) bool {
 	if len(earlier.levels) != len(s.levels) {
 		return false
 	}
-	// Cells that are alike either way up say nothing, and flicker must not count as a difference.
+	// Steps between cells are compared, since glare and vignette stay put when the phone turns.
 	same, upended := 0, 0
 	for _, cell := range s.visible.Cells() {
 		opposite := len(s.levels) - 1 - cell
-		if !earlier.visible.Has(cell) || !earlier.visible.Has(opposite) {
-			continue
-		}
-		toSame, toOpposite := math.Abs(s.levels[cell]-earlier.levels[cell]), math.Abs(s.levels[cell]-earlier.levels[opposite])
-		switch {
-		case toSame > toOpposite+edgeLevels/2:
+		now, ok1 := s.step(cell, cell+1)
+		was, ok2 := earlier.step(cell, cell+1)
+		turned, ok3 := earlier.step(opposite, opposite-1)
+		switch nearer := math.Abs(now-was) - math.Abs(now-turned); {
+		case !ok1 || !ok2 || !ok3:
+		case nearer > edgeLevels/2:
 			upended++
-		case toOpposite > toSame+edgeLevels/2:
+		case nearer < -edgeLevels/2:
 			same++
 		}
 	}
-	return upended > 100 && upended > 4*same
+	return upended > 40 && upended > 5*same
+}
+
+func (s Sketch) step(from, to int) (levels float64, seen bool) {
+	if to < 0 || !s.visible.Has(from) || !s.visible.Has(to) {
+		return 0, false
+	}
+	return s.levels[to] - s.levels[from], true
 }

@@ -24,6 +24,7 @@ import (
 const (
 	calibrationFile = "calibration.json"
 	journalFile     = "journal"
+	stopFile        = "stopped"
 )
 
 func rigPath(config configs.Config, name string) string {

@@ -130,9 +130,9 @@ func (r calibratedRig) serve(ctx context.Context, config configs.Config, broker 
 	}
 	r.onClose(reader.Close)
 	robot, err := controller.New(ctx, controller.Options{
-		Board: r.board, Machine: config.Arm(), Camera: r.camera, Reader: reader, Journal: r.journal, Log: log,
+		Board: r.board, Machine: config.Arm(), Camera: r.camera, Pins: r.pins, Reader: reader, Journal: r.journal, Log: log,
 		Calibration: r.model, Save: func(m *model.Model) error { return m.Save(rigPath(config, calibrationFile)) },
-		StopFile: rigPath(config, "stopped"),
+		StopFile: rigPath(config, stopFile),
 		Switches: config.Machine.Homing == configs.Switches, Sensor: config.Stylus.Sensor, Hold: config.Stylus.HoldMS.Duration(),
 		Reaction: config.Phone.ReactionMS.Duration(), StatusBarMM: config.Phone.StatusBarMM,
 	})
