@@ -113,7 +113,7 @@ func TestTapIsProvenWhenNoLaterQueryArrives(t *testing.T) {
 }
 
 func TestHomingDamagedIntoAnUnlockIsNotTrusted(t *testing.T) {
-	onEach(t, everyKind, func(t *testing.T, k kind) {
+	onEach(t, everyGRBL, func(t *testing.T, k kind) {
 		r := powerUp(t, k)
 		r.splice().damage(damage{old: "$H", new: "$X"}, damage{})
 		if err := r.connect(); !errors.Is(err, firmware.ErrNotReady) {
@@ -125,7 +125,7 @@ func TestHomingDamagedIntoAnUnlockIsNotTrusted(t *testing.T) {
 }
 
 func TestStylusLeftDownByAKilledHostIsLiftedBeforeHoming(t *testing.T) {
-	onEach(t, everyKind, func(t *testing.T, k kind) {
+	onEach(t, everyGRBL, func(t *testing.T, k kind) {
 		r, w := spliced(t, k)
 		r.must(r.MoveTo(t.Context(), here))
 		r.must(r.Close())

@@ -58,7 +58,8 @@ var (
 	fluid     = kind{name: "fluidnc", drive: driveGRBL, robot: robot.Options{Dialect: "fluidnc"}}
 	laser     = kind{name: "laser", drive: driveGRBL, timesItself: true, laser: true}
 	stockGRBL = []kind{model, image}
-	everyKind = []kind{model, image, coreXY, hal, fluid}
+	everyGRBL = []kind{model, image, coreXY, hal, fluid}
+	everyKind = slices.Clone(everyGRBL)
 	// drivers are tried with each machine and stylus.
 	drivers = []kind{model, laser}
 )
