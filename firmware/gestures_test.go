@@ -40,14 +40,20 @@ func TestPhoneRecognisesEveryGestureThatARigClaims(t *testing.T) {
 			{firmware.Stroke{At: r.near(-55, 18), To: to(45, -18), Hold: 1300 * ms, Presses: 1}, []phone.Gesture{phone.Drag}},
 			{firmware.Stroke{At: r.near(40, -10), To: to(-30, 10), Hold: 150 * ms, Presses: 1}, []phone.Gesture{phone.Fling}},
 		} {
-			s, before := c.stroke, len(screen.Touches())
+			s := c.stroke
 			if s.Presses == 2 && !can.DoubleTap {
 				if report, err := r.Stroke(t.Context(), s); report.Sent || !errors.Is(err, firmware.ErrUnsupported) {
 					t.Errorf("a double tap that the rig disclaims got %+v, %v", report, err)
 				}
 				continue
 			}
+			before := len(screen.Touches())
 			report, touches := r.stroke(s)
+			// GRBL is fed a curved swipe while it runs, so a stalled host can stretch one.
+			for try := 0; try < 3 && k.robot.Board == "" && s.To != nil && touches[0].lasted() > report.Duration+40*ms; try++ {
+				before = len(screen.Touches())
+				report, touches = r.stroke(s)
+			}
 			var got []phone.Gesture
 			for _, touch := range screen.Touches()[before:] {
 				got = append(got, touch.Gesture)

@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 }
 
 // emulators bounds how many run at once, as each needs a share of a core.
-var emulators = make(chan struct{}, 4)
+var emulators = make(chan struct{}, 2)
 
 // kind is a driver with a board for it to drive. A new driver joins
 // everyKind and drivers, from an init function in its own file.

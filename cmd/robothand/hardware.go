@@ -17,6 +17,7 @@ import (
 	"github.com/robothand/robothand/firmware"
 	"github.com/robothand/robothand/firmware/gpio"
 	"github.com/robothand/robothand/firmware/grbl"
+	"github.com/robothand/robothand/firmware/native"
 	"github.com/robothand/robothand/vision"
 )
 
@@ -88,5 +89,8 @@ func openHardware(ctx context.Context, config configs.Config, log *slog.Logger) 
 func newBoard(config configs.Config, log *slog.Logger) firmware.Board {
 	// A sensor on the host's pin is not on the board's.
 	config.Stylus.Sensor = config.Stylus.Sensor && config.GPIO.Sensor == ""
+	if config.Board.Kind == configs.Native {
+		return native.New(native.Options{Board: config.Board, Machine: config.Machine, Stylus: config.Stylus, Log: log})
+	}
 	return grbl.New(grbl.Options{Board: config.Board, Machine: config.Machine, Stylus: config.Stylus, Log: log})
 }
