@@ -36,6 +36,10 @@ type Batch struct {
 	Observe Observe `json:"observe,omitempty" enum:"ui,screenshot,both,none"`
 	// ObservedFrame is checked before the first action that touches the screen.
 	ObservedFrame string `json:"observedFrame,omitempty"`
+	// RefuseIfOthersActed is true for an agent and false for a person, when it is nil.
+	RefuseIfOthersActed *bool `json:"refuseIfOthersActed,omitempty"`
+	// LeaseID is needed while the phone is leased.
+	LeaseID string `json:"leaseId,omitempty"`
 }
 
 // Step is one member of a batch: an action of the rig, or a wait.
@@ -154,6 +158,8 @@ func (b Batch) Canonical() ([]byte, error) {
 	if b.Observe == ObserveUI {
 		b.Observe = ""
 	}
+	// These decide whether a batch may start, and a retry may bring a newer lease.
+	b.RefuseIfOthersActed, b.LeaseID = nil, ""
 	b.Actions = slices.Clone(b.Actions)
 	for i, step := range b.Actions {
 		b.Actions[i].Action = step.withoutDefaults()

@@ -16,6 +16,9 @@ type Command struct {
 	// Deadline is the last moment at which the stylus may start down.
 	Deadline      Clock  `json:"deadline"`
 	ObservedFrame string `json:"observedFrame,omitempty"`
+	// Fence is the token of the lease that the command runs under, or 0. The rig
+	// refuses one below the highest that it has ever taken.
+	Fence uint64 `json:"fence,omitempty"`
 	// Next is where the following command will probably tap, so that the arm can
 	// set off early. It is a hint, and never causes a touch.
 	Next *Point `json:"next,omitempty"`
@@ -47,6 +50,8 @@ type Outcome struct {
 	DurationMs int `json:"durationMs,omitempty"`
 	// Resolved is where an element was touched. A sensitive action has none.
 	Resolved *Resolved `json:"resolved,omitempty"`
+	// Pictured means that the rig keeps pictures from before and after, for a time.
+	Pictured bool `json:"pictured,omitempty"`
 }
 
 // Evidence names what was seen of a committed action.

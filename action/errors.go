@@ -40,6 +40,13 @@ const (
 	CapacityUnavailable   Code = "capacity_unavailable"
 	RigStopped            Code = "rig_stopped"
 	CalibrationLost       Code = "calibration_lost"
+	Forbidden             Code = "forbidden"
+	NotFound              Code = "not_found"
+	DeviceLeased          Code = "device_leased"
+	LeaseExpired          Code = "lease_expired"
+	OthersActed           Code = "others_acted"
+	FrameExpired          Code = "frame_expired"
+	NotReviewable         Code = "not_reviewable"
 )
 
 // Kind is one row of the error table.
@@ -57,12 +64,19 @@ const NothingDone = "Nothing was done on the phone. "
 // Table is the one place that gives an error its status and next step.
 var Table = []Kind{
 	{ValidationFailed, 400, false, "The request is malformed.", NothingDone + "Correct the request and send it again."},
-	{Unauthorized, 401, false, "The API key is missing or wrong.", "Send the header Authorization: Bearer KEY. The first key is in the file api-key in the ledger's data directory."},
+	{Unauthorized, 401, false, "The API key is missing, wrong or revoked.", "Send the header Authorization: Bearer KEY. The first key is in the file api-key in the ledger's data directory."},
+	{Forbidden, 403, false, "The API key lacks the scope, or is an agent's where a person must decide.", "This request did nothing. Use a key that may do it."},
+	{NotFound, 404, false, "There is no such key, rig login, receipt or picture.", "Check the name. Pictures expire, and receipts never do."},
+	{NotReviewable, 409, false, "The receipt does not require review.", "Read the receipt: its outcome is known, or it has a resolution."},
 	{RouteNotFound, 404, false, "The API has no such method and path.", "GET /openapi.json lists the routes."},
 	{BodyTooLarge, 413, false, "The request body is over the limit.", NothingDone + "Send a smaller batch."},
 	{PhoneNotFound, 404, false, "No rig has announced itself under that id.", "Check the phone's id, and that its rig is running on the same broker and organisation as the ledger."},
 	{IdempotencyConflict, 409, false, "The idempotency key belongs to another request.", "This request did nothing. Read the key's receipt, and give a different request a key of its own."},
-	{UnknownFrame, 422, false, "The ledger has no record of issuing the named frame.", NothingDone + "Observe, and name the frameId that comes back."},
+	{UnknownFrame, 422, false, "The ledger never issued the named frame for this phone.", NothingDone + "Observe, and name the frameId that comes back."},
+	{FrameExpired, 410, false, "The named frame is too far back for the ledger to hold.", NothingDone + "Observe, and name the frameId that comes back."},
+	{OthersActed, 409, false, "Someone else has acted on the phone since the named frame.", NothingDone + "Observe again and decide afresh, or set refuseIfOthersActed to false."},
+	{DeviceLeased, 409, true, "The phone is leased, and the request has no leaseId.", NothingDone + "Send the leaseId, or try again after details.expiresAt."},
+	{LeaseExpired, 409, false, "The leaseId is not that of the phone's current lease.", NothingDone + "Acquire the phone again, and observe it before you go on."},
 	{CapabilityUnsupported, 422, false, "This rig cannot do that.", NothingDone + "Use an action that the rig's capabilities list."},
 	{PhoneUnavailable, 503, true, "The rig, its board or its camera is out of reach.", NothingDone + "Try again in a few seconds."},
 	{DeviceBusy, 409, true, "The phone is running another action.", NothingDone + "Try again when that action has ended."},
@@ -83,7 +97,7 @@ var Table = []Kind{
 	{CalibrationLost, 409, false, "The phone, the camera or the arm is not where it was calibrated.", NothingDone + "Put it back, or run `robothand calibrate`."},
 	{CommandExpired, 409, true, "The command was late, superseded or written off, and never started.", NothingDone + "Send the action again."},
 	{OutcomeUnknown, 502, false, "The phone may or may not have felt the action.", "Do not repeat it blindly. Observe the screen, work out whether it took effect, and go on from there."},
-	{RateLimited, 429, true, "The API has too many requests open.", "This request did nothing. Send it again in a second."},
+	{RateLimited, 429, true, "The API key is over its rate, or the API has too many requests open.", "This request did nothing. Send it again in a second."},
 	{ProviderTimeout, 504, true, "The batch ran out of time before this action.", "Observe the screen, then send the actions that did not run in a new batch."},
 	{InternalError, 500, false, "Something failed inside robothand.", "Observe the screen before you send anything again."},
 }

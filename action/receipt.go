@@ -35,6 +35,8 @@ type Receipt struct {
 	RequiresManualReview bool        `json:"requiresManualReview"`
 	Error                *Error      `json:"error,omitempty"`
 	Resolution           *Resolution `json:"resolution,omitempty"`
+	Actor                Principal   `json:"actor"`
+	Pictures             *Pictures   `json:"pictures,omitempty"`
 	// CommandID names the action in the rig's journal.
 	CommandID string `json:"commandId,omitempty"`
 	// Receipts lists the keys of a batch's actions, as far as they began.
@@ -47,6 +49,7 @@ type Resolution struct {
 	Outcome  Status    `json:"outcome"`
 	By       string    `json:"by"`
 	At       time.Time `json:"at"`
+	Note     string    `json:"note,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
 }
 
@@ -68,6 +71,7 @@ type BatchResult struct {
 	IdempotencyKey string   `json:"idempotencyKey"`
 	// Deduplicated means that the results come from the ledger, and this request moved nothing.
 	Deduplicated bool         `json:"deduplicated"`
+	Others       Others       `json:"others"`
 	Observation  *Observation `json:"observation,omitempty"`
 }
 

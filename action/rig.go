@@ -23,6 +23,8 @@ type RigStatus struct {
 	Clock        Clock        `json:"clock"`
 	// LastSeq is the highest Command.Seq that this boot has taken.
 	LastSeq uint64 `json:"lastSeq"`
+	// LastFence is the highest Command.Fence that the rig has ever taken.
+	LastFence uint64 `json:"lastFence,omitempty"`
 	// StopID names what a person has to clear: the latest stop, or with none in
 	// force, a rejected PIN. Each has a new id, so a late clear cannot undo it.
 	StopID string `json:"stopId,omitempty"`

@@ -34,6 +34,8 @@ type Config struct {
 	Calibration Calibration `yaml:"calibration"`
 	Broker      Broker      `yaml:"broker"`
 	Ledger      Ledger      `yaml:"ledger"`
+	TLS         TLS         `yaml:"tls"`
+	Pictures    Pictures    `yaml:"pictures"`
 }
 
 // Rig names the robot. Each name is one level of an MQTT topic.
@@ -102,6 +104,23 @@ type Broker struct {
 // Ledger is the service that callers reach.
 type Ledger struct {
 	Listen string `yaml:"listen"`
+	// Database is a PostgreSQL URL, or empty for SQLite in the data directory.
+	Database string `yaml:"database"`
+}
+
+// TLS names PEM files. Cert and Key serve the API and the embedded broker, and CA vouches for other machines.
+type TLS struct {
+	Cert string `yaml:"cert"`
+	Key  string `yaml:"key"`
+	CA   string `yaml:"ca"`
+}
+
+// Pictures bounds what a rig keeps of the screen before and after each action.
+type Pictures struct {
+	KeepHours int `yaml:"keep_hours"`
+	KeepMB    int `yaml:"keep_mb"`
+	// AfterSecrets allows pictures while typed text may still be on the screen.
+	AfterSecrets bool `yaml:"after_secrets"`
 }
 
 // Millis is a time in whole milliseconds.
@@ -126,6 +145,7 @@ func Default() Config {
 		Calibration: Calibration{Listen: ":0", MaxErrorMM: 0.5},
 		Broker:      Broker{Listen: "127.0.0.1:1883"},
 		Ledger:      Ledger{Listen: "127.0.0.1:7420"},
+		Pictures:    Pictures{KeepHours: 72, KeepMB: 500},
 	}
 }
 

@@ -111,4 +111,15 @@ broker:
   qos: 0 # or 1; the rig and the ledger resend by themselves at either
 
 ledger:
-  listen: 127.0.0.1:7420 # the REST API
+  listen: 127.0.0.1:7420 # REST and MCP
+  database: "" # postgres://USER@HOST/NAME, which several ledgers can share; empty is SQLite in data_dir
+
+tls: # PEM files
+  cert: "" # with key, puts the API and the embedded broker behind TLS
+  key: ""
+  ca: "" # trusted for broker.url and ROBOTHAND_URL, in place of the system's authorities
+
+pictures: # of the screen before and after each action, kept by the rig
+  keep_hours: 72
+  keep_mb: 500 # the oldest go first; 0 takes none
+  after_secrets: false # true goes on taking them after typing, when the screen may still show the text

@@ -36,6 +36,14 @@ func (c Config) problems() problems {
 	ps.calibration(c.Calibration, c.Machine)
 	ps.broker(c.Broker)
 	ps.address("ledger.listen", c.Ledger.Listen)
+	if c.Ledger.Database != "" {
+		ps.url("ledger.database", c.Ledger.Database, "a URL", "postgres", "postgresql")
+	}
+	if (c.TLS.Cert == "") != (c.TLS.Key == "") {
+		ps.add("tls.cert", "goes together with tls.key", "set both, or neither")
+	}
+	within(&ps, "pictures.keep_hours", c.Pictures.KeepHours, 1, 24*366)
+	within(&ps, "pictures.keep_mb", c.Pictures.KeepMB, 0, 100_000)
 	return ps
 }
 
