@@ -83,6 +83,15 @@ type Observation struct {
 	SnapshotID string    `json:"snapshot_id,omitempty"`
 	Elements   []Element `json:"elements,omitzero"`
 	Text       string    `json:"text,omitempty"`
+	App        *App      `json:"app,omitempty"`
+	Keyboard   *Keyboard `json:"keyboard,omitempty"`
+	Truncated  *bool     `json:"truncated,omitempty"`
+}
+
+// Show adds what was read from the screen, which an observation that skips its elements is without.
+func (o *Observation) Show(ui UI) {
+	o.SnapshotID, o.Elements, o.Text = ui.SnapshotID, ui.Elements, ui.Text
+	o.App, o.Keyboard, o.Truncated = &ui.App, &ui.Keyboard, &ui.Truncated
 }
 
 // Screenshot is the rectified picture of the screen.

@@ -109,8 +109,8 @@ func (s *scene) isDrawn(box image.Rectangle) bool {
 	return !slices.ContainsFunc(s.frames, func(other image.Rectangle) bool { return other != box && other.Overlaps(box.Inset(-4)) })
 }
 
-// field shows its last line of text: a line above that is its caption. A hint
-// cannot be told from typed text, and counts as text, as it does on Android.
+// field shows its last line of text, unless it has room for many: a line above
+// is its caption. A hint cannot be told from typed text, and counts as text.
 func field(at slot, labels []label) item {
 	f := newItem(action.TypeEditText, at.box, action.Clickable, action.Editable)
 	if at.caret {
@@ -125,7 +125,7 @@ func field(at slot, labels []label) item {
 	}
 	var texts []string
 	for _, l := range labels {
-		if gapY(l.box, labels[len(labels)-1].box) < 0 {
+		if at.multiline || gapY(l.box, labels[len(labels)-1].box) < 0 {
 			texts = append(texts, l.text)
 		}
 	}

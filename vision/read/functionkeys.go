@@ -47,6 +47,11 @@ func (f *keyFinder) addFunctionKeys(k *keyboard, t fit, step int) {
 	}
 	space := spaceBar(bottom, pitch)
 	k.keys[action.SpaceKey] = image.Pt(space, y)
+	// Android's second page of symbols has < and > where the others have the comma and the full stop.
+	if n := len(bottom); k.page == action.MoreSymbolsPage && t.wideLastRow == 0 && n >= 4 && 3*min(bottom[1].box.Dx(), bottom[n-2].box.Dx()) > top.height {
+		k.keys["<"], k.keys[">"] = image.Pt(middle(bottom[1].box).X, y), image.Pt(middle(bottom[n-2].box).X, y)
+		return
+	}
 	for _, mark := range bottom[1 : len(bottom)-1] {
 		label := f.punctuation(mark, top.height, y)
 		if _, taken := k.keys[label]; label != "" && !taken && abs(middle(mark.box).X-space) > pitch {
@@ -73,7 +78,10 @@ func spaceBar(marks []group, pitch int) (x int) {
 func (f *keyFinder) punctuation(mark group, glyphHeight, y int) string {
 	w, h := mark.box.Dx(), mark.box.Dy()
 	switch {
-	case 2*h > glyphHeight:
+	case 3*w > glyphHeight || 2*h > glyphHeight:
+		if label := f.nameOf(mark, angleBrackets()); label != "" {
+			return label
+		}
 		glyph := []keyRow{{caps: slices.Repeat([]keyCap{{group: mark}}, 3)}}
 		f.read(glyph)
 		return map[string]string{"@@@": "@", "///": "/"}[glyph[0].text]

@@ -29,12 +29,11 @@ func (r *Reader) Orientation(picture Picture, hint int) (quarterTurns int, sure 
 	best, most, second := hint, 0, 0
 	for _, offset := range [...]int{0, 1, 3, 2} {
 		turn := (hint + offset) & 3
-		good, all := r.legibility(newPage(turned(grey, -turn)))
-		// Text that is sideways or upside down reads as a few short words at best.
-		if good >= 3*enoughLetters && 3*good >= all {
+		read := r.sample(newPage(turned(grey, -turn)))
+		if read.convincing() {
 			return turn, true
 		}
-		if good > most {
+		if good := read.good; good > most {
 			best, most, second = turn, good, most
 		} else {
 			second = max(second, good)
@@ -46,9 +45,39 @@ func (r *Reader) Orientation(picture Picture, hint int) (quarterTurns int, sure 
 	return best, true
 }
 
-// legibility reads a sample of a page, and counts the letters of the words that
-// it is sure of, and all characters. Digits say nothing: 6, 8, 9 and 0 read both ways up.
-func (r *Reader) legibility(p *page) (good, all int) {
+// Upright reports whether the last picture that was read had enough clear text to make Orientation needless.
+func (r *Reader) Upright() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var sum legibility
+	if r.last != nil {
+		for _, l := range r.last.scene.labels {
+			sum = legibility{sum.good + l.good, sum.all + l.all}
+		}
+	}
+	return sum.convincing()
+}
+
+// legibility counts the letters of the words that were read with confidence, and
+// all characters. Digits say nothing: 6, 8, 9 and 0 read both ways up.
+type legibility struct{ good, all int }
+
+func legibilityOf(words []word) (l legibility) {
+	for _, w := range words {
+		characters := []rune(w.text)
+		l.all += len(characters)
+		if letters := len(where(characters, unicode.IsLetter)); letters >= 3 && w.confidence >= 80 {
+			l.good += letters
+		}
+	}
+	return l
+}
+
+// convincing holds because text that is sideways or upside down reads as a few short words at best.
+func (l legibility) convincing() bool { return l.good >= 3*enoughLetters && 3*l.good >= l.all }
+
+// sample reads a few lines of a page.
+func (r *Reader) sample(p *page) legibility {
 	lines := where(findLines(p.blobs), func(l group) bool { return l.box.Dy() >= 12 && l.box.Dx() >= 2*l.box.Dy() && len(l.blobs) > 1 })
 	promise := func(l group) int { return min(len(l.blobs), 12) * min(l.box.Dy(), 30) * min(l.contrast(), 100) }
 	slices.SortStableFunc(lines, func(a, b group) int { return promise(b) - promise(a) })
@@ -58,14 +87,7 @@ func (r *Reader) legibility(p *page) (good, all int) {
 		return p.strip(line)
 	})
 	if err != nil {
-		return 0, 0
+		return legibility{}
 	}
-	for _, w := range slices.Concat(sample...) {
-		characters := []rune(w.text)
-		all += len(characters)
-		if letters := len(where(characters, unicode.IsLetter)); letters >= 3 && w.confidence >= 80 {
-			good += letters
-		}
-	}
-	return good, all
+	return legibilityOf(slices.Concat(sample...))
 }

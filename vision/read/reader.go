@@ -8,6 +8,7 @@ import (
 	"image"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/robothand/robothand/action"
 )
@@ -27,7 +28,9 @@ type Reader struct {
 	mu      sync.Mutex
 	engines engines
 	taught  taught
-	last    *memory
+	// iconsChanged is the time on iconDir when Refresh last saw it.
+	iconsChanged time.Time
+	last         *memory
 }
 
 // memory is the last picture that was read.

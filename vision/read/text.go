@@ -15,11 +15,12 @@ type label struct {
 	// line is what was read, and box the part of it that is text.
 	line, box image.Rectangle
 	text      string
+	legibility
 }
 
 // readLines reads each line that recall does not know. It reports whether it had to leave some out.
 func (p *page) readLines(e engines, lines []group, recall func(line image.Rectangle) (label, bool)) (labels []label, truncated bool, err error) {
-	lines = where(lines, p.mayBeText)
+	lines = where(lines, func(line group) bool { return p.isTyped(line) || p.mayBeText(line) })
 	if truncated = len(lines) > maxLines; truncated {
 		slices.SortStableFunc(lines, func(a, b group) int { return b.contrast()*len(b.blobs) - a.contrast()*len(a.blobs) })
 		lines = lines[:maxLines]
@@ -35,9 +36,16 @@ func (p *page) readLines(e engines, lines []group, recall func(line image.Rectan
 	slices.SortStableFunc(lines, func(a, b group) int { return b.box.Dx()*a.box.Dy() - a.box.Dx()*b.box.Dy() })
 	read, err := e.read(len(lines), func(i int) *image.Gray { return p.strip(lines[i]) })
 	for i, words := range read {
-		labels = append(labels, labelOf(lines[i], words))
+		labels = append(labels, labelOf(lines[i], words, p.isTyped(lines[i])))
 	}
 	return labels, truncated, err
+}
+
+// isTyped holds for ink that ends at a caret, which is text whatever it looks like.
+func (p *page) isTyped(line group) bool {
+	return slices.ContainsFunc(p.carets, func(caret image.Rectangle) bool {
+		return gapY(caret, line.box) < 0 && abs(caret.Min.X-line.box.Max.X) < caret.Dy()/2
+	})
 }
 
 // mayBeText spares the OCR the specks of photos and wallpaper: text stands well
@@ -75,20 +83,27 @@ func (p *page) scan(line group, y int) (mean, strokes int) {
 	return mean / len(profile), swells(profile, line.contrast()/4)
 }
 
+// plain gives the characters that a caller would type.
+var plain = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "ﬁ", "fi", "ﬂ", "fl")
+
 func joined(words []word) string {
 	texts := make([]string, len(words))
 	for i, w := range words {
 		texts[i] = w.text
 	}
-	return strings.Join(texts, " ")
+	return plain.Replace(strings.Join(texts, " "))
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // labelOf keeps what can be believed of a reading. Tesseract reads something
 // into any icon or pattern, so the less text there is, the surer it must be.
-func labelOf(line group, words []word) label {
-	l := label{line: line.box, box: line.box}
+func labelOf(line group, words []word, typed bool) label {
+	l := label{line: line.box, box: line.box, legibility: legibilityOf(words)}
+	if typed {
+		l.text = joined(words)
+		return l
+	}
 	isStray := func(w word) bool {
 		characters := []rune(w.text)
 		return len(characters) <= 2 && (w.confidence < 50 || !slices.ContainsFunc(characters, isAlphanumeric) && w.confidence < 85)
@@ -109,9 +124,13 @@ func labelOf(line group, words []word) label {
 		count, confidence = count+n, confidence+float64(n)*w.confidence
 	}
 	least := [...]float64{101, 90, 80, 70, 60, 50, 40, 30, 20}[min(count, 8)]
-	squarish := isSquarish(line.box)
-	if count > 0 && confidence/float64(count) >= least && !(squarish && len(line.blobs) != count) && (count > 1 || !squarish) {
-		l.text = strings.NewReplacer("’", "'", "‘", "'", "ﬁ", "fi", "ﬂ", "fl").Replace(joined(words))
+	if count >= 4 && count == len(line.blobs) {
+		least = min(least, 30) // a blob for each letter is evidence too, and an unsure space lowers confidence
+	}
+	// A row of icons is read as a letter or two, spread far wider than letters are.
+	spread := 5*l.box.Dx() > 9*l.box.Dy()*len([]rune(joined(words)))
+	if count > 0 && !spread && confidence/float64(count) >= least && (!isSquarish(line.box) || count > 1 && count == len(line.blobs)) {
+		l.text = joined(words)
 	}
 	return l
 }
