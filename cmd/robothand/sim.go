@@ -22,7 +22,7 @@ type benchFlags struct{ sim.Options }
 
 func (f *benchFlags) register(cmd *cobra.Command) {
 	cmd.Flags().Uint64Var(&f.Seed, "seed", 1, "draws the bench's errors of placement, mechanics and optics")
-	cmd.Flags().StringVar(&f.Board, "board", configs.GRBL, "the bench's board: grbl or native")
+	cmd.Flags().StringVar(&f.Board, "board", "", "the bench's board: native or grbl (default native, or grbl with --firmware)")
 	cmd.Flags().StringVar(&f.Firmware, "firmware", "", "run this ATmega328P `IMAGE` (.hex or .elf) under simavr, in place of the board's model")
 	cmd.Flags().StringVar(&f.Machine, "machine", configs.Cartesian, "the bench's machine: "+strings.Join(configs.Machines(), ", "))
 	cmd.Flags().StringVar(&f.Stylus, "stylus", configs.Solenoid, "the bench's stylus: "+strings.Join(configs.Styluses(), ", "))
@@ -30,7 +30,12 @@ func (f *benchFlags) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.NoSensor, "no-sensor", false, "leave the contact sensor off the stylus")
 }
 
-func (f *benchFlags) start() (*sim.Bench, error) { return sim.Start(f.Options) }
+func (f *benchFlags) start() (*sim.Bench, error) {
+	if f.Board == "" && f.Firmware == "" {
+		f.Board = configs.Native
+	}
+	return sim.Start(f.Options)
+}
 
 func simCommand() *cobra.Command {
 	var (
