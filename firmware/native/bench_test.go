@@ -53,8 +53,10 @@ func TestMain(m *testing.M) {
 type build struct {
 	gantry.Options
 	// image runs the AVR image under the emulator, in place of the host's build of its core.
-	image  bool
-	adjust func(*configs.Config)
+	image bool
+	// imagePath replaces the image.
+	imagePath string
+	adjust    func(*configs.Config)
 }
 
 // bench is a driver, a board and its mechanics on one made-up clock, which
@@ -135,7 +137,7 @@ func powered(t *testing.T, parts build, test func(*bench)) {
 	b.gantry = gantry.New(parts.Options)
 	// The emulator starts outside the made-up clock, which would wait for ever on its log.
 	if parts.image {
-		b.chip, err = avr.Start(imagePath, b.gantry, &b.cable)
+		b.chip, err = avr.Start(cmp.Or(parts.imagePath, imagePath), b.gantry, &b.cable)
 		b.must(err)
 	} else {
 		b.chip = hosted.New(b.gantry, &b.cable)
@@ -280,7 +282,7 @@ func (b *bench) checkTap(c touch, at space.ArmMM, report firmware.Report) {
 			b.t.Fatalf("the touch was %.2f mm off", off)
 		}
 	}
-	if !report.Finished || report.Down.After(c.down) || report.Up.Before(c.up) || c.lasted() < report.Duration ||
+	if !report.Finished || report.Down.After(c.down) || report.Up.Before(c.up) || c.lasted() < report.Duration-report.Lingers ||
 		b.config.Stylus.Sensor && (len(report.Contacts) != 1 || report.Contacts[0] > c.lasted() || report.Contacts[0] < c.lasted()*99/100-2*ms) {
 		b.t.Fatalf("got %+v for a touch of %v from %v", report, c.lasted(), c.down)
 	}

@@ -59,12 +59,20 @@ func (p planner) gesture(s firmware.Stroke, from steps, lead time.Duration) (g g
 	return g, g.check()
 }
 
+// moving is the part of a swipe's time that is not a drag's rest at its end.
+func moving(s firmware.Stroke) time.Duration {
+	if s.Flings() {
+		return s.Hold
+	}
+	return s.Hold - firmware.DragRest
+}
+
 // byOutput presses with a solenoid or a servo.
 func (p planner) byOutput(g *gesture, s firmware.Stroke, lead time.Duration) error {
 	on := p.press + s.Hold
 	if s.To != nil {
 		fling := s.Flings() && p.flings()
-		line, err := p.Swipe(s, s.Hold, fling)
+		line, err := p.Swipe(s, moving(s), fling)
 		if err != nil {
 			return err
 		}
@@ -120,7 +128,7 @@ func (p planner) swipeByJoints(g *gesture, s firmware.Stroke) error {
 	if s.Flings() && p.sharesMotors {
 		along, up = p.derated(0.8, 0.6), p.derated(0.2, 0.4)
 	}
-	line, err := along.Swipe(s, s.Hold, s.Flings())
+	line, err := along.Swipe(s, moving(s), s.Flings())
 	if err != nil {
 		return err
 	}

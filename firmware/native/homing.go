@@ -34,15 +34,14 @@ func (b *Board) Declare(ctx context.Context, at space.ArmMM) error {
 	if b.options.Machine.Homing != configs.NoHoming {
 		return fmt.Errorf("%w: a machine with switches finds its own place", firmware.ErrUnsupported)
 	}
-	// A shoved head may rest against a hard stop, a little beyond the travel.
-	const beyondMM = 3
-	if travel := b.options.Machine.TravelMM; !(at.X >= -beyondMM && at.X <= travel.X+beyondMM && at.Y >= -beyondMM && at.Y <= travel.Y+beyondMM) {
-		return firmware.ErrUnreachable
+	pose, err := b.planner.Declared(at)
+	if err != nil {
+		return err
 	}
 	if err := b.ready(ctx); err != nil {
 		return err
 	}
-	if err := b.placeAt(ctx, kinematics.Joints{at.X, at.Y}); err != nil {
+	if err := b.placeAt(ctx, pose); err != nil {
 		return err
 	}
 	b.set(func() { b.position, b.placed = at, true })

@@ -41,6 +41,7 @@ type view struct {
 type link struct {
 	port    io.ReadWriteCloser
 	session uint32
+	began   time.Time
 	// wake asks for a write, and changed follows each change of the view or the records.
 	wake, changed chan struct{}
 	ended         chan struct{}
@@ -52,10 +53,11 @@ type link struct {
 	sequence uint8
 	// pings counts those written; the hello is ping 0.
 	pings, freshFrom int
-	pingedAt         [1 << 8]time.Time
-	halting          bool
-	records          map[uint64]record
-	asking           *uint64
+	// pingedAt holds the times of the last pings, by their counts' low bytes.
+	pingedAt [1 << 8]time.Time
+	halting  bool
+	records  map[uint64]record
+	asking   *uint64
 }
 
 type unacked struct {
@@ -69,7 +71,8 @@ func newLink(port io.ReadWriteCloser) *link {
 		port: port, session: 1 + rand.Uint32N(math.MaxUint32), records: map[uint64]record{},
 		wake: make(chan struct{}, 1), changed: make(chan struct{}, 1), ended: make(chan struct{}),
 	}
-	l.pingedAt[0] = time.Now()
+	l.began = time.Now()
+	l.pingedAt[0] = l.began
 	l.workers.Go(l.write)
 	l.workers.Go(l.read)
 	return l

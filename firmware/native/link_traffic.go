@@ -73,7 +73,7 @@ func (l *link) compose(waited time.Duration) (wire []byte, period time.Duration)
 func (l *link) appendPing(wire []byte) []byte {
 	l.pings++
 	l.pingedAt[uint8(l.pings)] = time.Now()
-	return appendFrame(wire, pack(kindPing, ping{Tag: uint8(l.pings), Halt: l.halting}))
+	return appendFrame(wire, pack(kindPing, ping{Tag: uint16(l.pings), Halt: l.halting}))
 }
 
 func (l *link) read() {
@@ -123,7 +123,7 @@ func (l *link) accept(s status, heard time.Time) {
 		l.unacked = l.unacked[acked:]
 	}
 	// The line keeps order, so a command that a later ping has overtaken is lost, and the board has ignored all after it.
-	echoed := l.pings - int(uint8(l.pings)-s.Tag)
+	echoed := l.pings - int(uint16(l.pings)-s.Tag)
 	if len(l.unacked) > 0 && l.unacked[0].ping != 0 && l.unacked[0].ping <= echoed {
 		for i := range l.unacked {
 			l.unacked[i].ping = 0
@@ -134,5 +134,9 @@ func (l *link) accept(s status, heard time.Time) {
 	v.status, v.greeted, v.silent = s, true, 0
 	v.settled, v.fresh = len(l.unacked) == 0, echoed >= l.freshFrom
 	l.halting = l.halting && !v.fresh
-	v.clock.observe(s.Now, l.pingedAt[s.Tag], heard)
+	asked := l.began
+	if l.pings-echoed < len(l.pingedAt) {
+		asked = l.pingedAt[uint8(echoed)]
+	}
+	v.clock.observe(s.Now, asked, heard)
 }

@@ -76,7 +76,7 @@ type hello struct {
 }
 
 type ping struct {
-	Tag  uint8
+	Tag  uint16
 	Halt bool
 }
 
@@ -118,7 +118,8 @@ type timing struct {
 type status struct {
 	Version                uint8
 	Session                uint32
-	Tag, Expects           uint8
+	Tag                    uint16
+	Expects                uint8
 	Now                    uint32
 	Halt                   halt
 	Flags, Inputs          uint8

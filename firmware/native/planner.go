@@ -16,7 +16,7 @@ const (
 	servoLag = 7 * time.Millisecond
 	// A path is followed to within a step or so, and more loosely only if the board could not hold it otherwise.
 	tightestSteps, loosestSteps = 1.25, 10
-	// dragMM is the most travel that may be left when a stylus lands in half its stated time.
+	// dragMM is the most travel that may be left when a stylus lands as early as it could: a solenoid in half its stated time.
 	dragMM = 0.15
 )
 
@@ -134,7 +134,10 @@ func (p planner) approach(from steps, to space.ArmMM) (move motion, lead time.Du
 	}
 	move.end = from
 	move.follow(p, t.Duration(), t.At)
-	lead = p.Press / 2
+	// A servo that has not swung all the way back can land almost at once.
+	if p.Stylus.Kind == configs.Solenoid {
+		lead = p.Press / 2
+	}
 	for early := time.Millisecond; lead < p.Press && space.Distance(p.Forward(t.At(t.Duration()-early)).At, to) <= dragMM; early += time.Millisecond {
 		lead += time.Millisecond
 	}
@@ -152,7 +155,11 @@ func (p planner) pullOff(from kinematics.Joints) (motion, error) {
 // report is what a record proves by itself.
 func (p planner) report(r record) firmware.Report {
 	report := firmware.Report{Sent: r.Fate >= fateStarted, Finished: r.Fate == fateFinished}
-	report.Duration = max(0, time.Duration(r.OnMS)*time.Millisecond-p.press)
+	if on := time.Duration(r.OnMS) * time.Millisecond; p.PressesByZ() {
+		report.Duration = max(0, on-p.press)
+	} else if on > p.Press {
+		report.Duration, report.Lingers = on-p.Press+p.Lift, p.Lift
+	}
 	for _, ms := range r.ContactMS {
 		// The board's clock may run fast.
 		if proven := time.Duration(ms) * time.Millisecond; ms > 0 {

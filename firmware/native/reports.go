@@ -47,7 +47,9 @@ func (q *batch) conclude(v view, r record) {
 	}
 	if report.Finished {
 		l.arrive(v.clock.latest(r.Began + uint32(l.gesture.timing.LeadMS)))
-		report.Duration = l.gesture.contact
+		if q.planner.PressesByZ() { // whose descent the record does not tell from its contact
+			report.Duration = l.gesture.contact
+		}
 		rests := l.At
 		if l.To != nil {
 			rests = *l.To

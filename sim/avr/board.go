@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"syscall"
 	"time"
@@ -38,6 +39,7 @@ type Board struct {
 
 	unsent  []record
 	now     time.Duration
+	bootsAt time.Duration
 	inputs  gantry.Inputs
 	outputs uint32
 	// raised is when the stylus pin last went high.
@@ -65,6 +67,10 @@ func Start(imagePath string, pins *gantry.Gantry, cable *uart.Cable) (*Board, er
 	if err != nil {
 		return nil, err
 	}
+	// Fd makes reads block. Through Go's poller, each of a thousand answers a second could wait 10 ms in a busy process.
+	if pipe, isFile := answers.(*os.File); isFile {
+		pipe.Fd()
+	}
 	b.answers = bufio.NewReader(answers)
 	if err := b.child.Start(); err != nil {
 		return nil, fmt.Errorf("start the emulator: %w; delete it to have it built again", err)
@@ -76,6 +82,7 @@ func Start(imagePath string, pins *gantry.Gantry, cable *uart.Cable) (*Board, er
 // again after the bootloader's delay, in which bytes are lost.
 func (b *Board) Reset(bootloader time.Duration) {
 	b.cable.ToHost.Cut(b.now)
+	b.bootsAt = b.now + bootloader
 	b.queue(b.now, kindReset, uint32(toCycles(bootloader)))
 }
 
@@ -86,7 +93,8 @@ func (b *Board) Run(until time.Duration) error {
 			b.inputs = inputs
 			b.queue(b.now, kindInputs, uint32(inputs))
 		}
-		b.now = min(until, b.now.Truncate(switchPeriod)+switchPeriod)
+		// A chip in its bootloader reads no switch.
+		b.now = min(until, max(b.now, b.bootsAt-switchPeriod).Truncate(switchPeriod)+switchPeriod)
 		wire := &b.cable.ToBoard
 		for at, ok := wire.Next(); ok && at <= b.now; at, ok = wire.Next() {
 			b.queue(at, kindByte, uint32(wire.Take(at)[0]))

@@ -26,7 +26,8 @@ struct board {
 	uint8_t retreat_halves;
 
 	uint32_t session;
-	uint8_t tag, expects;
+	uint16_t tag;
+	uint8_t expects;
 	bool status_due, record_due;
 	uint8_t record_id[ID_BYTES];
 

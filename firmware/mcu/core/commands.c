@@ -144,7 +144,8 @@ static void greet(struct board *b, struct message *m)
 		return;
 	board_halt(b, HALT_ASKED);
 	b->session = hello.session;
-	b->expects = b->tag = 0;
+	b->tag = 0;
+	b->expects = 0;
 	b->placed = false;
 }
 

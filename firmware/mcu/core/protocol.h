@@ -72,7 +72,8 @@ struct PACKED hello {
 };
 
 struct PACKED ping {
-	uint8_t tag, halt;
+	uint16_t tag;
+	uint8_t halt;
 };
 
 struct PACKED settings {
@@ -128,7 +129,8 @@ struct PACKED timing {
 struct PACKED status {
 	uint8_t version;
 	uint32_t session;
-	uint8_t tag, expects;
+	uint16_t tag;
+	uint8_t expects;
 	uint32_t now;
 	uint8_t halt, flags, inputs;
 	uint8_t jobs_done, touches_begun;
