@@ -32,15 +32,24 @@ type Port struct {
 	lock *flock.Flock
 }
 
-// Open locks the port and opens it.
-func Open(board configs.Board) (Port, error) {
-	lock := flock.New(board.Port, flock.SetFlag(os.O_RDWR|syscall.O_NOCTTY|syscall.O_NONBLOCK))
+// Lock keeps other rigs off a port until it is closed.
+func Lock(path string) (*flock.Flock, error) {
+	lock := flock.New(path, flock.SetFlag(os.O_RDWR|syscall.O_NOCTTY|syscall.O_NONBLOCK))
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
 		err = syscall.EBUSY
 	}
 	if err != nil {
-		return Port{}, explainOpen(board.Port, err)
+		return nil, explainOpen(path, err)
+	}
+	return lock, nil
+}
+
+// Open locks the port and opens it.
+func Open(board configs.Board) (Port, error) {
+	lock, err := Lock(board.Port)
+	if err != nil {
+		return Port{}, err
 	}
 	opened, err := serial.Open(board.Port, &serial.Mode{BaudRate: board.Baud})
 	if err != nil {
