@@ -169,12 +169,12 @@ func TestCorruptLinkDamagesSomeRepliesUntilMended(t *testing.T) {
 func TestBadOptionsSayWhatToUse(t *testing.T) {
 	dir := t.TempDir()
 	for want, o := range map[string]robot.Options{
-		"use cartesian or corexy":      {Dir: dir, Machine: "delta"},
-		"use grbl, grblhal or fluidnc": {Dir: dir, Dialect: "marlin"},
-		"set Dir":                      {},
-		"give one or the other":        {Dir: dir, Dialect: "fluidnc", Firmware: "grbl.hex"},
-		"read the firmware":            {Dir: dir, Firmware: filepath.Join(dir, "missing.hex")},
-		"no such file":                 {Dir: filepath.Join(dir, "missing")},
+		"use cartesian, corexy, delta or scara": {Dir: dir, Machine: "polar"},
+		"use grbl, grblhal or fluidnc":          {Dir: dir, Dialect: "marlin"},
+		"set Dir":                               {},
+		"give one or the other":                 {Dir: dir, Dialect: "fluidnc", Firmware: "grbl.hex"},
+		"read the firmware":                     {Dir: dir, Firmware: filepath.Join(dir, "missing.hex")},
+		"no such file":                          {Dir: filepath.Join(dir, "missing")},
 	} {
 		if _, err := robot.Start(o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %q", o, err, want)
