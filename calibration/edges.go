@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// leastEdge is the step in grey levels from the bezel to a bar that is lit.
-	leastEdge = 12
+	// A bar that is lit is brighter than the bezel by leastEdge grey levels, and leastEdgeGain times.
+	leastEdge, leastEdgeGain = 12, 1.5
 	// An edge is read across edgeReach of the camera's pixels on each side, and
 	// the screen's length between two may be off by lengthSlack of them.
 	edgeReach, lengthSlack = 4, 3
@@ -81,11 +81,13 @@ func offset(pagePx, screenPx int, unit float64, brightness func(at float64) floa
 		out := float64(slack + margin - i)
 		near, far = append(near, brightness(-out)), append(far, brightness(float64(min(pagePx, screenPx))+out))
 	}
-	step := func(profile []float64, i int) float64 { return profile[i+reach] - profile[i-reach] }
+	isEdge := func(profile []float64, i int) bool {
+		return profile[i+reach] >= max(profile[i-reach]+leastEdge, profile[i-reach]*leastEdgeGain)
+	}
 	var matches []float64
 	for top := 0; top <= slack; top++ {
 		i, j := margin+slack-top, margin+top
-		if min(step(near, i), step(far, j)) < leastEdge {
+		if !isEdge(near, i) || !isEdge(far, j) {
 			continue
 		}
 		// How far inside its supposed place each edge lies. Light bleeds outwards at both alike.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/robothand/robothand/space"
 	"github.com/robothand/robothand/vision"
@@ -97,7 +98,9 @@ func (s *session) steer(ctx context.Context, seen space.CameraPx) error {
 		// The first way may lead out of the picture, or into the end of the rail.
 		for _, mm := range []float64{jogMM, -jogMM} {
 			var now space.CameraPx
+			setOff := time.Now()
 			if now, err = s.markerAt(ctx, space.ArmMM{X: from.X + mm*along.X, Y: from.Y + mm*along.Y}); err == nil {
+				s.timeJog(ctx, setOff, seen)
 				perMM[axis], seen = space.XY{X: (now.X - seen.X) / mm, Y: (now.Y - seen.Y) / mm}, now
 			}
 			if !errors.Is(err, errNoMarker) {
@@ -148,6 +151,26 @@ func (s *session) steer(ctx context.Context, seen space.CameraPx) error {
 		}
 	}
 	return errAstray
+}
+
+// timeJog bounds the camera's delay by when it saw the marker leave a place. A
+// page's bounds include the time that its browser and display take; this does not.
+func (s *session) timeJog(ctx context.Context, setOff time.Time, from space.CameraPx) {
+	const movedPx = 2
+	wasStill := false
+	for after := setOff; len(s.delays) > 0; {
+		shot, err := s.Camera.Next(ctx, after)
+		if err != nil || shot.Arrived.Sub(setOff) >= s.model.Camera.Delay() {
+			return
+		}
+		seen, found := vision.FindMarker(shot)
+		moved := found && space.Distance(seen, from) > movedPx
+		if moved && wasStill {
+			s.delays = append(s.delays, shot.Arrived.Sub(setOff))
+			s.adoptDelay()
+		}
+		after, wasStill = shot.Arrived, found && !moved
+	}
 }
 
 func orAstray(err error) error {

@@ -17,6 +17,9 @@ import (
 const (
 	// slowestMs is the press time of a stylus that the config's times do not suit.
 	slowestMs = 400
+	// reportMs is what the cable and the network may add to a time. A measured
+	// press that is no more than this above the config's confirms that.
+	reportMs = 6
 	// liftMargin covers a spring that tires.
 	liftMargin = 1.1
 	// glassStepMM is how finely the height of the glass is found.
@@ -54,8 +57,11 @@ func (s *session) adoptTimings() {
 	for _, t := range s.timings {
 		presses, slowerLifts = append(presses, t.pressMs), append(slowerLifts, t.slowerLiftMs)
 	}
-	lift := quantile(presses, 0.25) + quantile(slowerLifts, 0.5)
-	s.model.Stylus.PressMs, s.model.Stylus.LiftMs = max(1, int(slices.Min(presses))), max(1, int(math.Round(liftMargin*lift)))
+	press, lift := slices.Min(presses), quantile(presses, 0.25)+quantile(slowerLifts, 0.5)
+	if over := press - float64(s.Config.Stylus.PressMS); over > 0 && over < reportMs {
+		press, lift = press-over, lift-over
+	}
+	s.model.Stylus.PressMs, s.model.Stylus.LiftMs = max(1, int(math.Round(press))), max(1, int(math.Round(liftMargin*lift)))
 	s.Board.Tune(s.model.Stylus.Tuning())
 }
 
