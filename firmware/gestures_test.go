@@ -2,6 +2,7 @@ package firmware_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -40,29 +41,17 @@ func TestPhoneRecognisesEveryGestureThatARigClaims(t *testing.T) {
 			{firmware.Stroke{At: r.near(-55, 18), To: to(45, -18), Hold: 1300 * ms, Presses: 1}, []phone.Gesture{phone.Drag}},
 			{firmware.Stroke{At: r.near(40, -10), To: to(-30, 10), Hold: 150 * ms, Presses: 1}, []phone.Gesture{phone.Fling}},
 		} {
-			s := c.stroke
-			if s.Presses == 2 && !can.DoubleTap {
-				if report, err := r.Stroke(t.Context(), s); report.Sent || !errors.Is(err, firmware.ErrUnsupported) {
-					t.Errorf("a double tap that the rig disclaims got %+v, %v", report, err)
-				}
-				continue
+			err := r.gesture(screen, c.stroke, c.want)
+			// GRBL is fed these strokes while they run, so a stalled host can spoil one.
+			streamed := k.robot.Board == "" && (r.linked() || k.robot.Stylus == configs.ZStylus)
+			for try := 0; err != nil && streamed && try < 3; try++ {
+				t.Logf("again, after: %v", err)
+				r.must(r.Prepare(t.Context()))
+				time.Sleep(firmware.MostGap)
+				err = r.gesture(screen, c.stroke, c.want)
 			}
-			before := len(screen.Touches())
-			report, touches := r.stroke(s)
-			// GRBL is fed a curved swipe while it runs, so a stalled host can stretch one.
-			for try := 0; try < 3 && k.robot.Board == "" && s.To != nil && touches[0].lasted() > report.Duration+40*ms; try++ {
-				before = len(screen.Touches())
-				report, touches = r.stroke(s)
-			}
-			var got []phone.Gesture
-			for _, touch := range screen.Touches()[before:] {
-				got = append(got, touch.Gesture)
-			}
-			if disclaimed := s.Flings() && !can.Fling; disclaimed && (len(got) != 1 || !screen.Touches()[before].Moved()) || !disclaimed && !slices.Equal(got, c.want) {
-				t.Errorf("the phone felt %v, want %v", got, c.want)
-			}
-			if s.To != nil {
-				r.checkSwipe(s, report, touches[0])
+			if err != nil {
+				t.Error(err)
 			}
 		}
 		// Sag between two moves must never reach the glass either.
@@ -75,8 +64,34 @@ func TestPhoneRecognisesEveryGestureThatARigClaims(t *testing.T) {
 	})
 }
 
-func (r *rig) checkSwipe(s firmware.Stroke, report firmware.Report, swipe touch) {
-	r.t.Helper()
+// gesture is nil when the phone felt what is wanted, or the rig did as its abilities say.
+func (r *rig) gesture(screen *phone.Phone, s firmware.Stroke, want []phone.Gesture) error {
+	can, before := r.Abilities(), len(screen.Touches())
+	report, touches, err := r.tryStroke(s)
+	if s.Presses == 2 && !can.DoubleTap {
+		if report.Sent || !errors.Is(err, firmware.ErrUnsupported) {
+			return errors.Join(errors.New("a double tap that the rig disclaims was not refused"), err)
+		}
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	var got []phone.Gesture
+	for _, touch := range screen.Touches()[before:] {
+		got = append(got, touch.Gesture)
+	}
+	stoppedFirst := s.Flings() && !can.Fling && slices.Equal(got, []phone.Gesture{phone.Drag})
+	if !stoppedFirst && !slices.Equal(got, want) {
+		return fmt.Errorf("the phone felt %v, want %v", got, want)
+	}
+	if s.To == nil {
+		return nil
+	}
+	return r.checkSwipe(s, report, touches[0])
+}
+
+func (r *rig) checkSwipe(s firmware.Stroke, report firmware.Report, swipe touch) error {
 	const bowMM = 0.25
 	from, to, can := r.onBed(s.At), r.onBed(*s.To), r.Abilities()
 	endMM, unsure, liftsWithin := bowMM, 50*ms, 10*ms
@@ -88,12 +103,13 @@ func (r *rig) checkSwipe(s firmware.Stroke, report firmware.Report, swipe touch)
 		endMM = can.FastestSwipeMMS * liftsWithin.Seconds()
 	}
 	if start, end, bow := apart(swipe.path[0], from), apart(swipe.path[len(swipe.path)-1], to), swipe.bowMM(from, to); start > bowMM || end > endMM || bow > bowMM {
-		r.t.Errorf("a swipe of %v started %.2f mm off, bowed %.2f mm and ended %.2f mm off", s.Hold, start, bow, end)
+		return fmt.Errorf("a swipe of %v started %.2f mm off, bowed %.2f mm and ended %.2f mm off", s.Hold, start, bow, end)
 	}
 	fastest := time.Duration(apart(from, to) / can.FastestSwipeMMS * float64(time.Second))
 	if (swipe.lasted()-report.Duration).Abs() > unsure || report.Duration < s.Hold-ms || swipe.lasted() > max(s.Hold, 2*fastest)+4*unsure {
-		r.t.Errorf("a swipe of %v was reported as %v, and lasted %v", s.Hold, report.Duration, swipe.lasted())
+		return fmt.Errorf("a swipe of %v was reported as %v, and lasted %v", s.Hold, report.Duration, swipe.lasted())
 	}
+	return nil
 }
 
 func TestStylusTooSlowForADoubleTapSaysSoAndRefuses(t *testing.T) {

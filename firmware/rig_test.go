@@ -2,7 +2,9 @@ package firmware_test
 
 import (
 	"cmp"
+	"errors"
 	"flag"
+	"fmt"
 	"math"
 	"os"
 	"slices"
@@ -248,31 +250,44 @@ func (r *rig) near(x, y float64) space.ArmMM {
 	return space.ArmMM{X: middle.X + x, Y: middle.Y + y}
 }
 
-// placeMM covers the bench's backlash and scatter.
-const placeMM = 0.15
+// placeMM covers a gantry's backlash and scatter. Links multiply the backlash
+// and the steps of turning joints, to linkedPlaceMM.
+const placeMM, linkedPlaceMM = 0.15, 0.2
 
 // stroke makes a stroke that has to finish, and returns what the glass felt of it.
 func (r *rig) stroke(s firmware.Stroke) (firmware.Report, []touch) {
 	r.t.Helper()
-	before := len(r.glass.felt())
-	report, err := r.Stroke(r.t.Context(), s)
+	report, touches, err := r.tryStroke(s)
+	r.must(err)
+	return report, touches
+}
+
+func (r *rig) tryStroke(s firmware.Stroke) (report firmware.Report, touches []touch, err error) {
+	before, withinMM := len(r.glass.felt()), placeMM
+	if r.linked() {
+		withinMM = linkedPlaceMM
+	}
+	report, err = r.Stroke(r.t.Context(), s)
 	if err != nil || !report.Sent || !report.Finished {
-		r.t.Fatalf("got %+v, %v", report, err)
+		return report, nil, errors.Join(fmt.Errorf("got %+v", report), err)
 	}
 	r.awaitLift()
-	touches := r.glass.felt()[before:]
-	if len(touches) != s.Presses {
-		r.t.Fatalf("the glass felt %d touches, want %d", len(touches), s.Presses)
+	if touches = r.glass.felt()[before:]; len(touches) != s.Presses {
+		return report, nil, fmt.Errorf("the glass felt %d touches, want %d", len(touches), s.Presses)
 	}
 	for i, c := range touches {
-		if s.To == nil && (c.strayMM(r.onBed(s.At)) > placeMM || c.lasted() < s.Hold) {
+		if s.To == nil && (c.strayMM(r.onBed(s.At)) > withinMM || c.lasted() < s.Hold) {
 			r.t.Errorf("the touch was %.2f mm off, and lasted %v", c.strayMM(r.onBed(s.At)), c.lasted())
 		}
 		if i < len(report.Contacts) && report.Contacts[i] > c.lasted() {
 			r.t.Errorf("%v was proven of a contact of %v", report.Contacts[i], c.lasted())
 		}
 	}
-	return report, touches
+	return report, touches, nil
+}
+
+func (r *rig) linked() bool {
+	return r.config.Machine.Kind == configs.Delta || r.config.Machine.Kind == configs.SCARA
 }
 
 // outcome is what a stroke returned.

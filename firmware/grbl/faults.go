@@ -19,6 +19,7 @@ var (
 	errUnplug   = serialport.ErrUnplugged
 	errMisplace = errors.New("it reports the head away from where it was sent; " + checkCable)
 	errLate     = errors.New("this computer stalled between the presses of a double tap, so the second was not made; lighten its load")
+	errStarved  = errors.New("this computer stalled while it fed the board a fling, which may have lifted short of its end; lighten its load")
 	errOverrun  = errors.New("the stylus stayed down longer than it was told to; " + checkCable)
 )
 

@@ -29,6 +29,8 @@ type script struct {
 	contact, lingers time.Duration
 	// moving is the time of the queued moves that no line has waited for yet.
 	moving time.Duration
+	// liftsEarly is true of a fling that is released while it still has way to make.
+	liftsEarly bool
 	// spareGap is how late a second press may be, and still make a double tap.
 	spareGap time.Duration
 }

@@ -80,6 +80,9 @@ func (b *Board) perform(ctx context.Context, sc script) (firmware.Report, error)
 		err = b.drop(err)
 	} else {
 		b.rest(sc.end, sc.to)
+		if sc.liftsEarly && w.late > 0 {
+			report.Finished, err = false, errStarved
+		}
 	}
 	report.Up = time.Now()
 	return report, err

@@ -46,7 +46,7 @@ func (p planner) swipe(sc *script, s firmware.Stroke) error {
 		end := way.Share(way.Duration())
 		d.follow(way.Share(way.Passes()-p.Lift), 0, "")
 		d.follow(end, 0, "S0")
-		sc.lingers = 0
+		sc.lingers, sc.liftsEarly = 0, true
 		sc.to = space.Between(s.At, *s.To, end)
 	default:
 		d.follow(1, 0, "")
