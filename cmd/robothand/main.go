@@ -46,7 +46,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		SilenceErrors:    true,
 		PersistentPreRun: func(*cobra.Command, []string) { understood = true },
 	}
-	root.AddCommand(ledgerCommand())
+	root.AddCommand(ledgerCommand(), flashCommand())
 	root.AddCommand(clientCommands()...)
 	root.AddCommand(rigCommands()...)
 	root.SetArgs(args)

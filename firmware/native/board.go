@@ -159,6 +159,6 @@ func (b *Board) Recall(ctx context.Context, id uint64) (firmware.Report, bool, e
 
 // Close halts the board, which lifts the stylus, and releases the port for good.
 func (b *Board) Close() error {
-	b.disconnect(errClosed)
+	_ = b.disconnect(errClosed) // what later calls get
 	return nil
 }

@@ -5,9 +5,9 @@ import "time"
 const (
 	// driftDivisor allows the clocks to differ by 1 %, which is twice what an Uno's ceramic resonator may.
 	driftDivisor = 100
-	// clockGrain covers the board's rounding. It also stamps a status up to 3 ms
-	// before the pins reach that time, but the status takes as long to arrive.
-	clockGrain = time.Millisecond
+	// clockGrain covers the board's rounding. It also stamps a status up to 4 ms
+	// before the pins reach that time, of which the status takes 3 to arrive.
+	clockGrain = 2 * time.Millisecond
 )
 
 // instant pairs a time on the board's clock with a bound on the host's.

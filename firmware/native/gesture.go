@@ -84,7 +84,8 @@ func (p planner) byOutput(g *gesture, s firmware.Stroke, lead time.Duration) err
 			on = p.press + max(g.contact-p.lift, time.Millisecond)
 		}
 	}
-	g.timing.OnMS, g.timing.LiftMS = wholeMS(on), wholeMS(p.lift)
+	// The board works ahead of its pins by a little more than its report takes to arrive.
+	g.timing.OnMS, g.timing.LiftMS = wholeMS(on), wholeMS(p.lift+time.Millisecond)
 	return nil
 }
 

@@ -14,7 +14,7 @@ import (
 
 const (
 	// switchLag runs from a switch's closing to the first step that knows of it.
-	switchLag = 4 * time.Millisecond
+	switchLag = 5 * time.Millisecond
 	// A switch gives way by at least this much, in millimetres or degrees, before anything hits.
 	switchGive = 1.0
 	// releaseWithin is how far a joint backs off before its switch counts as stuck.

@@ -116,7 +116,8 @@ func TestRecordIsTrueWhereverAResetFalls(t *testing.T) {
 			report, known, err := b.Recall(b.t.Context(), id)
 			b.must(err)
 			felt := b.felt()[before:]
-			if len(felt) > 0 && !(told.Sent && known && report.Sent) || len(report.Contacts) > 0 && felt[0].lasted() < report.Contacts[0] ||
+			owned := told.Sent && known && report.Sent
+			if len(felt) > 0 && !owned || len(report.Contacts) > 0 && felt[0].lasted() < report.Contacts[0] ||
 				report.Finished && len(report.Contacts) != 1 || told.Finished && !report.Finished {
 				b.t.Errorf("reset after %d ms: told %+v, recalled %+v, %v, and the glass felt %d touches", 2*id, told, report, known, len(felt))
 			}

@@ -4,8 +4,9 @@
 
 #include "protocol.h"
 
-/* A slice is put out this many milliseconds after the inputs that it answers were read. */
-enum { SLICES_AHEAD = 2 };
+/* A slice is put out this many milliseconds after the inputs that it answers were read.
+ * An Uno can need nearly two of them when a full frame arrives just as a touch starts. */
+enum { SLICES_AHEAD = 3 };
 
 /* One millisecond. A joint's steps are spread evenly over its beats. */
 struct slice {

@@ -51,6 +51,11 @@ static struct board board;
  * it is clear of the bootloader's buffer at the bottom of RAM and its stack at the top. */
 static struct spared spared __attribute__((section(".noinit")));
 
+static inline __attribute__((always_inline)) uint8_t next_turn(uint8_t turn)
+{
+	return turn == SLICES_AHEAD - 1 ? 0 : turn + 1;
+}
+
 static inline __attribute__((always_inline)) uint8_t read_switches(void)
 {
 	uint8_t b = ~PINB;
@@ -75,7 +80,7 @@ static inline __attribute__((always_inline)) void begin_slice(struct output *out
 	slot->inputs = read_switches() | late;
 	slot->full = false;
 	late = 0;
-	turn = (turn + 1) % SLICES_AHEAD;
+	turn = next_turn(turn);
 
 	PORTD = (PORTD & ~DIRECTION_PINS) | out->directions;
 	PORTB = (PORTB & ~(DISABLE_PIN | STYLUS_PIN)) | (out->motors_on ? 0 : DISABLE_PIN) |
@@ -205,7 +210,7 @@ int main(void)
 	for (;;) {
 		if (!slots[turn].full) {
 			fill(&slots[turn]);
-			turn = (turn + 1) % SLICES_AHEAD;
+			turn = next_turn(turn);
 			/* Fed only here, where both the interrupt and the core have just run. */
 			feed_watchdog();
 		} else if (!serve()) {
