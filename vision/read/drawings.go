@@ -51,6 +51,7 @@ var builtInDrawings = []drawing{
 // keyDrawings are the keys of a number pad that are not digits.
 var keyDrawings = []drawing{
 	{"delete", 1.6, 0.25, [][]float64{{0, 8, 6, 0, 21, 0, 21, 16, 6, 16, 0, 8}, {9.5, 4.5, 16.5, 11.5}, {16.5, 4.5, 9.5, 11.5}}},
+	{"delete", 1.6, 0.25, [][]float64{{0, 7, 8, 0, 24, 0, 24, 14, 8, 14, 0, 7}, {9, 1, 21, 13}, {21, 1, 9, 13}}},
 	{"delete", 4, 0.25, [][]float64{{0, 7, 5, 0, 19, 0, 19, 14, 5, 14, 0, 7}, {6, 2, 3, 7, 6, 12}, {5, 7, 6, 7}, {11, 1.5, 12, 1.5}, {11, 12.5, 12, 12.5}}},
 	{"enter", 2, 0.3, [][]float64{{5, 0, 0, 5, 5, 10}, {0, 5, 17, 5, 17, 1}}},
 	{"enter", 2, 0.25, [][]float64{{0, 6, 5, 11, 16, 0}}},
@@ -58,7 +59,14 @@ var keyDrawings = []drawing{
 	{"enter", 2, 0.2, [][]float64{{8, 0, 15, 7, 8, 14}, {0, 7, 15, 7}}},
 }
 
-var builtInIcons, keyIcons = imprints(builtInDrawings), imprints(keyDrawings)
+var (
+	builtInIcons, keyIcons = imprints(builtInDrawings), imprints(keyDrawings)
+	// Tesseract does not read these two alone.
+	angleBrackets = imprints([]drawing{
+		{"<", 2, 0.35, [][]float64{{12, 0, 0, 6, 12, 12}}},
+		{">", 2, 0.35, [][]float64{{0, 0, 12, 6, 0, 12}}},
+	})
+)
 
 // render draws white strokes on black, cropped to the ink.
 func (d drawing) render(pen float64) *image.Gray {

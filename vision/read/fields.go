@@ -10,6 +10,7 @@ type slot struct {
 	box        image.Rectangle
 	underlined bool
 	caret      bool
+	multiline  bool
 	// dots counts a password's characters.
 	dots int
 	// inked says that something other than a caret and dots is drawn in it.
@@ -42,7 +43,7 @@ func (p *page) findSlots(frames []image.Rectangle) (slots []slot) {
 
 // findBareSlots finds the fields that have no border, or one too faint to see, by
 // a caret or by dots. Only a keyboard on the screen makes those proof enough.
-func (p *page) findBareSlots(known []slot) (slots []slot) {
+func (p *page) findBareSlots(known []slot, panels []image.Rectangle) (slots []slot) {
 	focused := slices.ContainsFunc(known, func(s slot) bool { return s.caret })
 	small := where(p.blobs, func(b blob) bool { return b.box.Dx() < pageWidth/4 })
 	for _, row := range groups(small, 20, func(a, b blob) bool { return gapY(a.box, b.box) < 0 }) {
@@ -52,11 +53,20 @@ func (p *page) findBareSlots(known []slot) (slots []slot) {
 		}
 		s.caret = !focused && p.eraseCaret(s.box)
 		if s.dots = p.eraseDots(s.box, 4); s.caret || s.dots > 0 {
+			if i := slices.IndexFunc(panels, row.box.In); i >= 0 && s.dots == 0 && p.holdsOneParagraph(panels[i], row.box.Dy()) {
+				s.box, s.multiline = panels[i], true
+			}
 			s.inked, focused = len(p.within(s.box)) > 0, focused || s.caret
 			slots = append(slots, s)
 		}
 	}
 	return slots
+}
+
+// holdsOneParagraph tells a field of many lines from a card or a dialog with a field in it.
+func (p *page) holdsOneParagraph(panel image.Rectangle, lineHeight int) bool {
+	text := groups(p.within(panel.Inset(10)), 2*lineHeight/3, func(_, _ blob) bool { return true })
+	return len(text) == 0 || len(text) == 1 && text[0].box.Min.Sub(panel.Min).In(image.Rect(0, 0, 2*lineHeight, 2*lineHeight))
 }
 
 // within lists the blobs inside a box, clear of its border.
@@ -82,7 +92,7 @@ func (p *page) eraseCaret(box image.Rectangle) bool {
 			beside = append(beside, rest)
 		}
 		for _, other := range inside {
-			if other != b && gapY(other.box, bar) < -3 && gapX(other.box, bar) < 2*h && other.box.Dx() < 8*h && !isIconSized(other.box, h) {
+			if other != b && gapY(other.box, bar) < -3 && gapX(other.box, bar) < 2*h && other.box.Dx() < 8*h && !isIconBeside(other.box, bar) {
 				beside = append(beside, other.box)
 			}
 		}
@@ -92,6 +102,7 @@ func (p *page) eraseCaret(box image.Rectangle) bool {
 				continue
 			}
 		}
+		p.carets = append(p.carets, bar)
 		gone := bar.Inset(-1).Intersect(p.grey.Rect)
 		for y := gone.Min.Y; y < gone.Max.Y; y++ {
 			clear(span(p.ink[b.shade], gone, y))
@@ -106,8 +117,8 @@ func (p *page) eraseCaret(box image.Rectangle) bool {
 	return false
 }
 
-func isIconSized(box image.Rectangle, caretHeight int) bool {
-	return 4*min(box.Dx(), box.Dy()) >= 3*caretHeight && box.Dx() < 3*box.Dy()/2
+func isIconBeside(box, bar image.Rectangle) bool {
+	return 4*min(box.Dx(), box.Dy()) >= 3*bar.Dy() && box.Dx() < 3*box.Dy()/2 && 3*gapX(box, bar) > bar.Dy()
 }
 
 // splitBar parts a blob into the columns that are inked from top to bottom, and the rest.
@@ -145,14 +156,15 @@ func (p *page) eraseDots(box image.Rectangle, least int) int {
 		}
 		// Unlike a bold letter, a disc has no hole or notch near its middle.
 		centre := b.box.Min.Add(image.Pt(min(h, b.box.Dx())/2, h/2))
-		darkest, lightest := levelRange(p.grey, image.Rectangle{centre, centre.Add(image.Pt(1, 1))}.Inset(-h/5))
+		darkest, lightest := levelRange(p.grey, image.Rectangle{centre, centre.Add(image.Pt(1, 1))}.Inset(-(h-4)/5))
 		return 3*(lightest-darkest) < b.contrast
 	})
 	for _, row := range groups(solid, 40, func(a, b blob) bool {
 		return abs(a.box.Min.Y-b.box.Min.Y) <= 2 && abs(a.box.Max.Y-b.box.Max.Y) <= 2 && gapX(a.box, b.box) <= 3*a.box.Dy()
 	}) {
 		beside := where(inside, func(b blob) bool {
-			return !slices.Contains(row.blobs, b) && gapX(b.box, row.box) < 44 && gapY(b.box, row.box) < 6 && alike(b.contrast, row.contrast())
+			isCaret := b.box.Dx() <= 7 && b.box.Dy() >= 30
+			return !slices.Contains(row.blobs, b) && !isCaret && gapX(b.box, row.box) < 44 && gapY(b.box, row.box) < 6 && alike(b.contrast, row.contrast())
 		})
 		last := groupOf(beside...).box
 		count := p.countDiscs(row)

@@ -12,7 +12,9 @@ const shortestFrame, tallestFrame = 40, 160
 // shapes is the geometry of a screen, as opposed to its ink.
 type shapes struct {
 	// frames are filled or outlined boxes, with corners square or round.
-	frames   []image.Rectangle
+	frames []image.Rectangle
+	// panels are the boxes that are too tall for one line: cards, pop-ups and fields of many lines.
+	panels   []image.Rectangle
 	switches []toggle
 }
 
@@ -44,7 +46,11 @@ func findShapes(grey *image.Gray) (s shapes) {
 	for _, r := range regions(flat, 4) {
 		frame := scaled(r.box, 2, 1).Inset(-3)
 		inPicture := frame.In(grey.Rect.Inset(5))
-		if inPicture && frame.Dy() >= shortestFrame && frame.Dy() <= tallestFrame && 10*frame.Dx() >= 9*frame.Dy() && isBox(flat, r) {
+		switch {
+		case !inPicture || min(frame.Dx(), frame.Dy()) < shortestFrame || !isBox(flat, r):
+		case frame.Dy() > tallestFrame:
+			s.panels = append(s.panels, frame)
+		case 10*frame.Dx() >= 9*frame.Dy():
 			s.frames = append(s.frames, frame)
 		}
 	}

@@ -24,21 +24,24 @@ var symbolBoxes = sync.OnceValue(func() map[rune]image.Rectangle {
 	return boxes
 })
 
-// sameShapes counts the glyphs that have the size and height of the symbols
-// expected of them, where 0 expects none. Tesseract cannot read a row of
+// wellShaped lists the symbols whose glyphs have the size and height expected
+// of them. It takes one for each glyph, or 0. Tesseract cannot read a row of
 // punctuation, but its pattern of high, low, wide and narrow is as telling.
-func (r keyRow) sameShapes(expected []rune) (same int) {
-	type pair struct{ seen, want image.Rectangle }
+func (r keyRow) wellShaped(expected []rune) (symbols []rune) {
+	type pair struct {
+		symbol     rune
+		seen, want image.Rectangle
+	}
 	var pairs []pair
 	seenSize, wantSize := 0, 0
 	for i, symbol := range expected {
 		if want, known := symbolBoxes()[symbol]; known {
-			pairs = append(pairs, pair{r.caps[i].box, want})
+			pairs = append(pairs, pair{symbol, r.caps[i].box, want})
 			seenSize, wantSize = seenSize+r.caps[i].box.Dx()+r.caps[i].box.Dy(), wantSize+want.Dx()+want.Dy()
 		}
 	}
 	if len(pairs) == 0 {
-		return 0
+		return nil
 	}
 	for i := range pairs {
 		pairs[i].seen = scaled(pairs[i].seen, wantSize, seenSize)
@@ -46,7 +49,10 @@ func (r keyRow) sameShapes(expected []rune) (same int) {
 	baseline := median(pairs, func(p pair) int { return middle(p.seen).Y - middle(p.want).Y })
 	// Typefaces differ by up to a fifth of their size.
 	const leeway = 20
-	return len(where(pairs, func(p pair) bool {
-		return max(abs(p.seen.Dx()-p.want.Dx()), abs(p.seen.Dy()-p.want.Dy()), abs(middle(p.seen).Y-middle(p.want).Y-baseline)) <= leeway
-	}))
+	for _, p := range pairs {
+		if max(abs(p.seen.Dx()-p.want.Dx()), abs(p.seen.Dy()-p.want.Dy()), abs(middle(p.seen).Y-middle(p.want).Y-baseline)) <= leeway {
+			symbols = append(symbols, p.symbol)
+		}
+	}
+	return symbols
 }

@@ -40,7 +40,10 @@ func (p *page) findIcons(blobs []blob, drawings []imprint) (icons []icon) {
 			cluster = first
 		}
 		if side := max(cluster.box.Dx(), cluster.box.Dy()); side >= smallestIcon && side <= largestIcon && cluster.contrast() >= 2*faintest {
-			icons = append(icons, icon{cluster.box, p.nameOf(cluster, drawings)})
+			// With no name to vouch for it, faint ink is more likely a fleck of wallpaper.
+			if name := p.nameOf(cluster, drawings); name != "" || cluster.contrast() >= 3*faintest {
+				icons = append(icons, icon{cluster.box, name})
+			}
 		}
 	}
 	return icons

@@ -44,6 +44,8 @@ type page struct {
 	ink [2]*image.Gray
 	// blobs run from left to right.
 	blobs []blob
+	// carets are those that have been taken out of the ink.
+	carets []image.Rectangle
 }
 
 func newPage(grey *image.Gray) *page {

@@ -4,6 +4,7 @@ import (
 	"image"
 	"maps"
 	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/robothand/robothand/action"
@@ -138,9 +139,15 @@ func (t fit) keys() map[string]image.Point {
 	return keys
 }
 
-func (r keyRow) place(keys map[string]image.Point, labels string, first int) {
-	for n, label := range []rune(labels) {
-		keys[string(label)] = r.at(first + n)
+// place adds a row's keys. Letters and digits have their order to vouch for
+// them, but keyboards arrange symbols in many ways, so each must look right.
+func (r keyRow) place(keys map[string]image.Point, row string, first int) {
+	labels := []rune(row)
+	shaped := r.wellShaped(r.expect(labels, first))
+	for n, label := range labels {
+		if isAlphanumeric(labels[0]) || slices.Contains(shaped, label) && !strings.ContainsRune(unsettled, label) {
+			keys[string(label)] = r.at(first + n)
+		}
 	}
 }
 

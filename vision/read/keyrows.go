@@ -183,9 +183,20 @@ func (p *page) keyStrip(caps []keyCap) *image.Gray {
 }
 
 // lookAlikes are the characters that cannot be told apart without a word around them.
-var lookAlikes = strings.NewReplacer(" ", "", "l", "i", "1", "i", "|", "i", "0", "o", "‘", "'", "’", "'", "“", `"`, "”", `"`, "—", "-")
+var lookAlikes = strings.NewReplacer(" ", "", "l", "i", "1", "i", "|", "i", "0", "o")
 
 func fold(text string) string { return lookAlikes.Replace(strings.ToLower(text)) }
+
+// expect gives each glyph its label when the first key is at a place, or 0 if it lies beyond the keys.
+func (r keyRow) expect(labels []rune, first int) []rune {
+	expected := make([]rune, len(r.caps))
+	for i, c := range r.caps {
+		if n := c.place - first; n >= 0 && n < len(labels) {
+			expected[i] = labels[n]
+		}
+	}
+	return expected
+}
 
 // align slides a layout's row along the glyphs that were read. It gives the
 // place of the first key and how many keys agree there, which is none on a tie.
@@ -195,14 +206,8 @@ func (r keyRow) align(keys string) (first, agree int) {
 	}
 	labels, best, tied := []rune(keys), 0, false
 	for start := r.caps[0].place - 4; start <= r.caps[len(r.caps)-1].place-len(labels)+4; start++ {
-		expected, covered := make([]rune, len(r.caps)), 0
-		for i, c := range r.caps {
-			if n := c.place - start; n >= 0 && n < len(labels) {
-				expected[i] = labels[n]
-				covered++
-			}
-		}
-		same := r.sameShapes(expected)
+		expected := r.expect(labels, start)
+		covered, same := len(where(expected, func(label rune) bool { return label != 0 })), len(r.wellShaped(expected))
 		if isAlphanumeric(labels[0]) {
 			same = max(len(expected), len([]rune(r.text))) - levenshtein.ComputeDistance(fold(string(expected)), r.text)
 		}

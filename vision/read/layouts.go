@@ -32,6 +32,9 @@ var symbolLayouts = []layout{
 	{page: action.MoreSymbolsPage, rows: [3]string{`[]{}#%^*+=`, `_\|~<>€£¥•`, `.,?!'`}, wideLastRow: 1.4},
 }
 
+// unsettled are the symbols whose places hold others, of the same size, in some versions of a keyboard.
+const unsettled = "¶✓℅"
+
 // besideLastRow names the key at the left of the third row, on each page.
 var besideLastRow = map[action.KeyboardPage]string{
 	action.LettersPage:     action.ShiftKey,

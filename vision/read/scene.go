@@ -47,7 +47,7 @@ func (r *Reader) survey(grey *image.Gray, before *scene, changed change) (*scene
 		p.erase(known.box)
 	}
 	if s.slots = p.findSlots(s.frames); s.keyboard != nil {
-		s.slots = append(s.slots, p.findBareSlots(s.slots)...)
+		s.slots = append(s.slots, p.findBareSlots(s.slots, s.panels)...)
 	}
 	for _, found := range p.findIcons(p.blobs, builtInIcons()) {
 		if s.icons = append(s.icons, found); found.name != "" {

@@ -7,6 +7,9 @@ const (
 	stripHeight = 36
 	// stripInk is the height of the ink in a strip. Reading time grows with it.
 	stripInk = 24
+	// longStrip is the width from which a line is squeezed by up to a tenth.
+	// That saves as much time, and whole words survive it.
+	longStrip = 220
 	// maxStripWidth is far beyond any line of text, and well within what Tesseract takes.
 	maxStripWidth = 3000
 )
@@ -29,7 +32,11 @@ func (p *page) inkOf(g group, box image.Rectangle) *image.Gray {
 // asStrip scales ink to a height, and sets it black on a white strip. The strip
 // has no margins, because Tesseract reads quotes and full stops into them.
 func asStrip(ink *image.Gray, height int) *image.Gray {
-	ink = resized(ink, image.Pt(min(ink.Rect.Dx()*height/ink.Rect.Dy(), maxStripWidth), height))
+	width := ink.Rect.Dx() * height / ink.Rect.Dy()
+	if width > longStrip {
+		width = max(longStrip, width*9/10)
+	}
+	ink = resized(ink, image.Pt(min(width, maxStripWidth), height))
 	strip := image.NewGray(image.Rect(0, 0, ink.Rect.Dx(), stripHeight))
 	for y := range height {
 		copy(strip.Pix[(y+(stripHeight-height)/2)*strip.Stride:], ink.Pix[y*ink.Stride:(y+1)*ink.Stride])
