@@ -22,7 +22,11 @@ func onEveryStylus(t *testing.T, test func(*bench)) {
 	for _, o := range []gantry.Options{{Stylus: configs.Solenoid}, {Stylus: configs.Servo}, {Stylus: configs.ZStylus}, {Machine: configs.Delta}} {
 		t.Run(o.Machine+o.Stylus, func(t *testing.T) {
 			t.Parallel()
-			onBoth(t, build{Options: o}, test)
+			if o.Stylus == configs.ZStylus { // the delta tries the image's way of lifting by joints
+				onBench(t, build{Options: o}, test)
+			} else {
+				onBoth(t, build{Options: o}, test)
+			}
 		})
 	}
 }

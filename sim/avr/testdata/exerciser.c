@@ -7,7 +7,8 @@
 #include <stdint.h>
 #include <util/delay.h>
 
-static uint8_t kept __attribute__((section(".noinit")));
+/* Its start lies in the bootloader's buffer, and its end beyond. */
+static uint8_t kept[300] __attribute__((section(".noinit")));
 static uint8_t EEMEM stored = 'e';
 static volatile uint16_t steps_left;
 
@@ -66,13 +67,13 @@ static void obey(char command)
 		say(bit_is_clear(PINC, PC5) ? 'C' : 'O');
 		break;
 	case 'k':
-		kept = 'K';
+		kept[0] = kept[sizeof kept - 1] = 'K';
 		eeprom_write_byte(&stored, 'E');
 		eeprom_busy_wait();
 		say('.');
 		break;
 	case 'r':
-		put(kept == 'K' ? 'K' : '-');
+		put(kept[0] != 'K' && kept[sizeof kept - 1] == 'K' ? 'K' : '-');
 		say(eeprom_read_byte(&stored));
 		break;
 	case 'd':
