@@ -2,6 +2,7 @@ package controller
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/controller/journal"
@@ -27,12 +28,10 @@ func (c *Controller) admit(cmd action.Command) (outcome action.Outcome, answered
 }
 
 func (c *Controller) objection(cmd action.Command) *action.Error {
-	if err := c.screen.Check(cmd.Action); err != nil {
+	if err := c.capabilities().Admit(cmd.Action); err != nil {
 		return err
 	}
 	switch now := c.Journal.Now(); {
-	case len(cmd.Action.Points()) == 0:
-		return action.Errorf(action.CapabilityUnsupported, "This rig acts by coordinates only.")
 	case cmd.Deadline.BootID != now.BootID:
 		return action.Errorf(action.CommandExpired, "The command was meant for an earlier boot of the rig.")
 	case cmd.Deadline.Ms <= now.Ms:
@@ -69,22 +68,42 @@ func (c *Controller) refuse(id string, deadline action.Clock, why *action.Error)
 }
 
 // begin is synced before the stylus descends, so a crash reads as unknown, never as not begun.
-func (c *Controller) begin(cmd action.Command, stroke firmware.Stroke) error {
+func (c *Controller) begin(cmd task, stroke firmware.Stroke) error {
+	if cmd.begun {
+		return nil
+	}
 	noted := &journal.Stroke{ID: stroke.ID, Presses: stroke.Presses, HoldMs: int(stroke.Hold.Milliseconds())}
 	if !cmd.Action.Sensitive {
 		noted.Rest = cmp.Or(stroke.To, &stroke.At)
+	}
+	if cmd.oneOfMany {
+		noted = nil // one stroke proves nothing of the rest, and a key's place is secret
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.Journal.Begin(cmd.ID, cmd.Deadline, noted)
 }
 
+// beginInTime is begin for a touch that has no board to keep its deadline.
+func (c *Controller) beginInTime(cmd task) error {
+	if !cmd.begun && time.Now().After(cmd.startBy) {
+		return firmware.ErrExpired
+	}
+	return c.begin(cmd, firmware.Stroke{})
+}
+
 // conclude stores the outcome. cutOff says that the board's report was lost, and can be asked for later.
 func (c *Controller) conclude(cmd action.Command, outcome action.Outcome, cutOff bool) action.Outcome {
-	outcome.CommandID = cmd.ID
+	if outcome.CommandID = cmd.ID; cmd.Action.Sensitive {
+		if outcome.Resolved = nil; outcome.Error != nil {
+			outcome.Error = withoutPlaces(outcome.Error)
+		}
+	}
+	stored := outcome
+	stored.Error = outcome.Error.ForRecord()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.Journal.End(outcome, cmd.Deadline)
+	c.Journal.End(stored, cmd.Deadline)
 	if outcome.Status == action.Unknown && !cutOff {
 		c.Journal.Settle(cmd.ID, nil)
 	}

@@ -1,4 +1,4 @@
-// Package controller turns one command into a stroke and a true outcome. It
+// Package controller turns one command into strokes and a true outcome. It
 // owns the rig's state, keeps its map true, and applies the outcome rule. It
 // knows nothing of MQTT, and leaves idempotency keys to the ledger.
 package controller
@@ -13,10 +13,13 @@ import (
 
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/calibration/model"
+	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/controller/journal"
+	"github.com/robothand/robothand/controller/procedure"
 	"github.com/robothand/robothand/firmware"
 	"github.com/robothand/robothand/firmware/gpio"
 	"github.com/robothand/robothand/kinematics"
+	"github.com/robothand/robothand/space"
 	"github.com/robothand/robothand/vision"
 	"github.com/robothand/robothand/vision/read"
 )
@@ -36,12 +39,17 @@ type Options struct {
 	Save func(*model.Model) error
 	// StopFile exists while an emergency stop is in force, so that a restart does not end it.
 	StopFile string
+	Profile  configs.PhoneProfile
+	// PINFile exists while unlock is refused.
+	PINFile string
 
 	// Switches says that the machine homes itself, and Sensor that the stylus has a contact sensor.
 	Switches, Sensor bool
 	// Hold is a tap's time in contact, and Reaction how long after a lift the screen may take to answer.
 	Hold, Reaction time.Duration
 	StatusBarMM    float64
+	// PressAndLift is the time that a tap takes besides its hold.
+	PressAndLift time.Duration
 }
 
 // Controller runs one rig. Its methods are safe for concurrent use.
@@ -50,6 +58,7 @@ type Controller struct {
 	quit         context.CancelFunc
 	closed       chan struct{}
 	forgetSwitch func()
+	phone        *procedure.Phone
 
 	// turn holds a token while someone has the arm, and with it the fields below.
 	turn chan struct{}
@@ -70,11 +79,15 @@ func New(ctx context.Context, o Options) (*Controller, error) {
 	if least, most := o.Machine.Bounds(); least != o.Calibration.Arm.Least || most != o.Calibration.Arm.Most {
 		return nil, errors.New("the machine's size has changed since it was calibrated; change it back, or run `robothand calibrate`")
 	}
-	c := &Controller{Options: o, turn: make(chan struct{}, 1), closed: make(chan struct{}), forgetSwitch: func() {}}
+	pinLatch, err := procedure.OpenLatch(o.PINFile)
+	if err != nil {
+		return nil, err
+	}
+	c := &Controller{Options: o, phone: newPhone(o, pinLatch), turn: make(chan struct{}, 1), closed: make(chan struct{}), forgetSwitch: func() {}}
 	c.arm = &arm{board: o.Board, machine: o.Machine}
 	c.adopt(o.Calibration, 0)
 	o.Board.Tune(o.Calibration.Stylus.Tuning())
-	err := errors.Join(c.eye.Check(), c.loadStop())
+	err = errors.Join(c.eye.Check(), c.loadStop())
 	if err == nil {
 		err = c.withArm(ctx, c.prepare)
 	}
@@ -122,33 +135,40 @@ func (c *Controller) withArm(ctx context.Context, work func(context.Context) err
 
 // Status says whether the rig takes commands, and what it can do.
 func (c *Controller) Status() action.RigStatus {
-	fault, abilities := c.fault(), c.Board.Abilities()
+	fault, rejected := c.fault(), c.phone.Latch.ID()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	status := action.RigStatus{
-		State: action.Ready, Clock: c.Journal.Now(), LastSeq: c.lastSeq,
-		Capabilities: action.Capabilities{
-			Screen:                 c.screen,
-			Actions:                []action.Type{action.Tap, action.LongPress, action.Swipe},
-			ContactSensor:          c.Sensor,
-			SeesHead:               c.Calibration.Marker != nil,
-			FramesAreReferenceable: true,
-			Limits: action.Limits{
-				Fling: abilities.Fling, LongestHoldMs: int(abilities.LongestHold.Milliseconds()),
-				FastestSwipePxS: int(abilities.FastestSwipeMMS * c.Calibration.PxPerMM()),
-			},
-		},
-	}
-	if abilities.DoubleTap {
-		status.Capabilities.Actions = append(status.Capabilities.Actions, action.DoubleTap)
-	}
+	status := action.RigStatus{State: action.Ready, Clock: c.Journal.Now(), LastSeq: c.lastSeq, Capabilities: c.capabilities(), StopID: rejected}
 	switch {
 	case c.stop.ID != "":
 		status.State, status.Reason, status.StopID = action.Stopped, c.stop.Why, c.stop.ID
 	case fault != nil:
 		status.State, status.Reason = action.NotReady, fault.Error()
+	case rejected != "":
+		status.Reason = "A PIN has not been seen to work, so unlock is refused until `robothand clear`."
 	}
 	return status
+}
+
+// capabilities needs c.mu.
+func (c *Controller) capabilities() action.Capabilities {
+	abilities := c.Board.Abilities()
+	can := action.Capabilities{
+		Screen:                 c.screen,
+		Actions:                []action.Type{action.Tap, action.LongPress, action.Swipe},
+		ContactSensor:          c.Sensor,
+		SeesHead:               c.Calibration.Marker != nil,
+		FramesAreReferenceable: true,
+		Limits: action.Limits{
+			Fling: abilities.Fling, LongestHoldMs: int(abilities.LongestHold.Milliseconds()),
+			FastestSwipePxS: int(abilities.FastestSwipeMMS * c.Calibration.PxPerMM()),
+		},
+	}
+	if abilities.DoubleTap {
+		can.Actions = append(can.Actions, action.DoubleTap)
+	}
+	c.phone.Describe(&can)
+	return can
 }
 
 // Perform runs a command at most once, and gives its outcome.
@@ -157,38 +177,47 @@ func (c *Controller) Perform(ctx context.Context, cmd action.Command) action.Out
 	if answered {
 		return outcome
 	}
-	err := c.withArm(ctx, func(ctx context.Context) error {
-		made := c.attempt(ctx, cmd)
-		if !made.report.Sent {
-			return made.err
-		}
-		// Concluded with the arm in hand, so that nothing homes it before the board is asked about a lost report.
-		outcome = c.conclude(cmd, c.judge(ctx, cmd, made), !made.report.Finished)
-		return nil
-	})
-	if err != nil {
-		outcome = c.conclude(cmd, action.Outcome{Status: action.Failed, Error: refusal(err)}, false)
+	if cmd.Action.Type == action.WaitFor {
+		outcome = c.conclude(cmd, c.waitFor(ctx, cmd.Action), false)
+	} else {
+		outcome = c.act(ctx, task{Command: cmd, startBy: c.deadline(cmd)})
 	}
 	c.Log.Info("command ended", "id", cmd.ID, "status", outcome.Status, "error", outcome.Error)
 	return outcome
 }
 
-// Observe clears the arm from the picture, and gives the settled, upright screen.
-func (c *Controller) Observe(ctx context.Context, request action.ObserveRequest) (action.Observation, *action.Error) {
-	var seen action.Observation
+func (c *Controller) act(ctx context.Context, t task) (outcome action.Outcome) {
 	err := c.withArm(ctx, func(ctx context.Context) error {
-		id, view, err := c.look(ctx)
-		if err != nil {
-			return err
+		if !procedure.IsOneTouch(t.Action) {
+			outcome = c.conclude(t.Command, c.performSteps(ctx, t), false)
+			return nil
 		}
-		seen = action.Observation{FrameID: id, TakenAt: view.Exposed.UTC().Truncate(time.Millisecond), Screen: c.model.Screen}
-		if request.Screenshot {
-			seen.Screenshot, err = c.eye.Screenshot(view, request.Width)
+		aimed, made := c.aim(ctx, t)
+		if !made.report.Sent {
+			return made.err
 		}
-		return err
+		outcome = c.judge(ctx, aimed, made)
+		outcome.Resolved = aimed.resolved
+		// Concluded with the arm in hand, so that nothing homes it before the board is asked about a lost report.
+		outcome = c.conclude(t.Command, outcome, !made.report.Finished)
+		return nil
 	})
 	if err != nil {
-		return action.Observation{}, refusal(err)
+		outcome = c.conclude(t.Command, action.Outcome{Status: action.Failed, Error: refusal(err)}, false)
 	}
-	return seen, nil
+	return outcome
+}
+
+// newPhone sizes typing by the time from one key to another across a third of a keyboard.
+func newPhone(o Options, pinLatch *procedure.Latch) *procedure.Phone {
+	const betweenKeysMM = 24
+	var buttons []string
+	for _, button := range o.Pins.Buttons() {
+		buttons = append(buttons, string(button))
+	}
+	from := o.Calibration.ScreenToArm(o.Calibration.Centre())
+	return procedure.New(procedure.Options{
+		Profile: o.Profile, Icons: o.Reader.Icons, Buttons: buttons, Latch: pinLatch, PxPerMM: o.Calibration.PxPerMM(),
+		KeyTime: o.Machine.MoveTime(from, space.ArmMM{X: from.X + betweenKeysMM, Y: from.Y}) + o.Hold + o.PressAndLift,
+	})
 }

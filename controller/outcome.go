@@ -38,7 +38,7 @@ func refusal(err error) *action.Error {
 }
 
 // judge applies the outcome rule to a stroke whose stylus was sent down.
-func (c *Controller) judge(ctx context.Context, cmd action.Command, made attempt) action.Outcome {
+func (c *Controller) judge(ctx context.Context, cmd task, made attempt) action.Outcome {
 	switch {
 	case !made.report.Finished:
 		return markPartial(unknown("The stylus was sent down, and then: %v.", cmp.Or(c.stopError(), made.err)), made.stroke, made.report)

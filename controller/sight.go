@@ -26,7 +26,8 @@ type sight struct {
 	sketched time.Time
 	upended  bool
 	// upright is the last frame whose text was found the right way up.
-	upright string
+	upright  string
+	lastRead reading
 }
 
 // adopt goes on with another map of the same phone.
@@ -38,6 +39,7 @@ func (c *Controller) adopt(m *model.Model, turns int) {
 			c.sketch = vision.Sketch{}
 		}
 	}
+	c.lastRead = reading{}
 	c.arm.learn(m, eye, !c.Switches)
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -88,26 +90,6 @@ func (c *Controller) notice(glance vision.Glance, hidden vision.Mask) {
 	}
 	sketch := c.eye.Sketch(glance, hidden)
 	c.sketch, c.sketched, c.upended = sketch, glance.Exposed, c.upended || sketch.Upended(c.sketch)
-}
-
-// look issues the frame of the settled screen, the right way up.
-func (c *Controller) look(ctx context.Context) (id string, view *vision.View, err error) {
-	since, err := c.clearView(ctx)
-	if err != nil {
-		return "", nil, err
-	}
-	if id, view, err = c.eye.Issue(ctx, since, c.sketched); err != nil || id == c.upright && !c.upended {
-		return id, view, err
-	}
-	turned, err := c.followTurn(view)
-	if err == nil && turned {
-		id, view, err = c.eye.Issue(ctx, since, c.sketched)
-	}
-	if err != nil {
-		return "", nil, err
-	}
-	c.upright = id
-	return id, view, c.watch(ctx)
 }
 
 // watch checks the newest picture of a resting head, so that the sketch keeps up with the screen.

@@ -50,12 +50,15 @@ func (c *Controller) Stop(why string) {
 	c.Log.Warn("emergency stop; run `robothand clear` when the desk is safe", "why", why)
 }
 
-// Clear ends the stop that has this id.
+// Clear ends the stop, or the refusal after a rejected PIN, that has this id.
 func (c *Controller) Clear(stopID string) *action.Error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
 	case c.stop.ID == "":
+		if err := c.phone.Latch.Clear(stopID); err != nil {
+			return action.Errorf(action.PINRejected, "The rejected PIN could not be cleared: %v.", err)
+		}
 		return nil
 	case c.stop.ID != stopID:
 		return action.Errorf(action.RigStopped, "A later stop is in force: %s", c.stop.Why)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/controller/procedure"
 	"github.com/robothand/robothand/firmware"
 	"github.com/robothand/robothand/space"
 	"github.com/robothand/robothand/vision"
@@ -23,6 +24,18 @@ const (
 // errSecondLook stops a stroke when the glance on its way, with the arm in the picture, shows something amiss.
 var errSecondLook = errors.New("the phone moved or went dark as the arm set off")
 
+// task is a command's next stroke. Its action is by coordinates by the time that it is attempted.
+type task struct {
+	action.Command
+	// startBy is the command's deadline on this clock, and zero once a procedure has begun.
+	startBy time.Time
+	// oneOfMany is a stroke of a procedure, begun a stroke after its first, and dark one that wakes the screen.
+	oneOfMany, begun, dark bool
+	resolved               *action.Resolved
+	// readFrom, when set, is a frame that the screen must be seen to show before the stylus descends.
+	readFrom *vision.Frame
+}
+
 // attempt is a stroke as far as it went.
 type attempt struct {
 	stroke firmware.Stroke
@@ -36,14 +49,13 @@ type attempt struct {
 // attempt makes the stroke at most once. With a sensor and no named frame the
 // arm sets off at once, and the screen is checked on the way. Only if that shows
 // something amiss, or for any other command, is the arm parked for a proper look first.
-func (c *Controller) attempt(ctx context.Context, cmd action.Command) (made attempt) {
-	deadline := c.deadline(cmd)
-	if e := c.early; e.suits(cmd, deadline) && !c.astray && c.fault() == nil {
+func (c *Controller) attempt(ctx context.Context, cmd task) (made attempt) {
+	if e := c.early; e.suits(cmd.Command, cmd.startBy) && !cmd.oneOfMany && !c.astray && c.fault() == nil {
 		made.stroke = e.stroke
 		made.report, made.err = c.finishEarly(ctx, c.permit(ctx, cmd, e.stroke, e.from, e.since, e.setOff))
-	} else if made.err = errSecondLook; c.Sensor && cmd.ObservedFrame == "" && !c.upended {
+	} else if made.err = errSecondLook; c.Sensor && cmd.ObservedFrame == "" && !c.upended && !cmd.dark {
 		if made.err = c.ready(ctx); made.err == nil {
-			made = c.setOff(ctx, cmd, deadline, time.Now())
+			made = c.setOff(ctx, cmd, time.Now())
 		}
 	}
 	if made.report.Sent || !errors.Is(made.err, errSecondLook) && !errors.Is(made.err, errNeverCommanded) {
@@ -53,7 +65,7 @@ func (c *Controller) attempt(ctx context.Context, cmd action.Command) (made atte
 	if err != nil {
 		return attempt{err: err}
 	}
-	made = c.setOff(ctx, cmd, deadline, time.Time{})
+	made = c.setOff(ctx, cmd, time.Time{})
 	made.before = before
 	return made
 }
@@ -67,43 +79,51 @@ func (c *Controller) deadline(cmd action.Command) time.Time {
 
 // inspect checks the unobstructed screen before the arm sets off. With no
 // sensor, it also sees the screen at rest, to compare its reaction with.
-func (c *Controller) inspect(ctx context.Context, cmd action.Command) (before vision.Still, err error) {
+func (c *Controller) inspect(ctx context.Context, cmd task) (before vision.Still, err error) {
 	since, err := c.clearView(ctx)
 	if err == nil && c.upended {
-		_, _, err = c.look(ctx)
+		_, err = c.look(ctx, false)
 	}
 	if err != nil {
 		return before, err
 	}
-	if !c.eye.Lit(c.sketch) {
-		return before, action.Errorf(action.ScreenOff, "The camera sees nothing lit on the screen.")
+	switch lit := c.eye.Lit(c.sketch); {
+	case !lit && !cmd.dark:
+		return before, procedure.ErrScreenOff()
+	case lit && cmd.dark:
+		return before, action.Errorf(action.PhoneUnavailable, "The screen lit up by itself, so it was not tapped to wake it.")
 	}
 	if !c.Sensor {
 		if before, err = c.eye.Settle(ctx, since, c.sketched); err != nil {
 			return before, err
 		}
 	}
+	return before, c.checkFrame(ctx, cmd, since)
+}
+
+// checkFrame refuses a command whose named frame the screen does not show, in a clear view from after since.
+func (c *Controller) checkFrame(ctx context.Context, cmd task, since time.Time) error {
 	if cmd.ObservedFrame == "" {
-		return before, nil
+		return nil
 	}
 	frame := c.eye.Frame(cmd.ObservedFrame)
 	if frame == nil {
-		return before, action.Errorf(action.StaleFrame, "The rig no longer holds the named frame: it has restarted, turned, or issued many newer ones.")
+		return action.Errorf(action.StaleFrame, "The rig no longer holds the named frame: it has restarted, turned, or issued many newer ones.")
 	}
 	same, err := c.eye.Shows(ctx, frame, latest(since, c.sketched.Add(-time.Millisecond)), targets(cmd.Action))
 	if err == nil && !same {
 		err = action.Errorf(action.StaleFrame, "The screen has changed since the named frame.")
 	}
-	return before, err
+	return err
 }
 
 // setOff makes the stroke. Unless checkFrom is zero, the stylus waits for a good glance exposed after it.
-func (c *Controller) setOff(ctx context.Context, cmd action.Command, deadline, checkFrom time.Time) (made attempt) {
+func (c *Controller) setOff(ctx context.Context, cmd task, checkFrom time.Time) (made attempt) {
 	// The screen may have turned since the command was admitted.
 	if err := c.model.Screen.Check(cmd.Action); err != nil {
 		return attempt{err: err}
 	}
-	made.stroke, made.from = c.plan(cmd.Action, deadline), c.Board.Position()
+	made.stroke, made.from = c.plan(cmd.Action, cmd.startBy), c.Board.Position()
 	if !c.Machine.Reaches(made.stroke.At) || made.stroke.To != nil && !c.Machine.Reaches(*made.stroke.To) {
 		return attempt{err: firmware.ErrUnreachable}
 	}
@@ -114,14 +134,20 @@ func (c *Controller) setOff(ctx context.Context, cmd action.Command, deadline, c
 
 // permit is the last gate before the stylus descends. The camera runs late, so
 // the glance that proves the screen lit and in place is taken while the head travels.
-func (c *Controller) permit(ctx context.Context, cmd action.Command, stroke firmware.Stroke, from space.ArmMM, since, setOff time.Time) func() error {
+func (c *Controller) permit(ctx context.Context, cmd task, stroke firmware.Stroke, from space.ArmMM, since, setOff time.Time) func() error {
 	return func() error {
+		hidden := func(exposed time.Time) vision.Mask { return c.arm.sweptWithin(from, stroke.At, exposed.Sub(setOff)) }
+		if cmd.readFrom != nil {
+			if err := c.checkUnchanged(ctx, cmd, since, hidden); err != nil {
+				return err
+			}
+		}
 		if !since.IsZero() {
 			glance, err := c.eye.Glance(ctx, since)
 			if err != nil {
 				return err
 			}
-			c.notice(glance, c.arm.sweptWithin(from, stroke.At, glance.Exposed.Sub(setOff)))
+			c.notice(glance, hidden(glance.Exposed))
 			if c.astray || c.upended || !c.eye.Lit(c.sketch) {
 				return errSecondLook
 			}
@@ -132,9 +158,13 @@ func (c *Controller) permit(ctx context.Context, cmd action.Command, stroke firm
 
 // plan aims for a head that sets off from where it stands now, since backlash depends on that.
 func (c *Controller) plan(a action.Action, deadline time.Time) firmware.Stroke {
+	return c.planFrom(c.Board.Position(), a, deadline)
+}
+
+func (c *Controller) planFrom(from space.ArmMM, a action.Action, deadline time.Time) firmware.Stroke {
 	points := targets(a)
 	stroke := firmware.Stroke{
-		ID: rand.Uint64() | 1, At: c.model.Aim(c.Board.Position(), c.model.Inset(points[0], edgeMM)),
+		ID: rand.Uint64() | 1, At: c.model.Aim(from, c.model.Inset(points[0], edgeMM)),
 		Hold: max(a.Duration(), c.Hold), Presses: 1, Deadline: deadline,
 	}
 	switch a.Type {

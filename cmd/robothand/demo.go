@@ -59,6 +59,9 @@ func runDemo(cmd *cobra.Command, flags demoFlags) error {
 	if flags.asJSON && flags.path == "" {
 		config.Ledger.Listen = anyLoopbackPort
 	}
+	if config.Phone.Profile == configs.Default().Phone.Profile {
+		config.Phone.Profile = "bench"
+	}
 	config.Rig.Device, config.Broker.Listen = demoPhone, anyLoopbackPort
 	config.Ledger.Listen = cmp.Or(flags.listen, config.Ledger.Listen)
 

@@ -25,6 +25,8 @@ import (
 const (
 	calibrationFile = "calibration.json"
 	journalFile     = "journal"
+	pinLatchFile    = "pin-rejected"
+	iconDir         = "icons"
 	stopFile        = "stopped"
 )
 

@@ -18,7 +18,6 @@ import (
 	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/controller"
-	"github.com/robothand/robothand/vision/read"
 )
 
 func rigCommand() *cobra.Command {
@@ -124,7 +123,11 @@ func (r calibratedRig) serve(ctx context.Context, config configs.Config, broker 
 	if err := r.camera.Restore(ctx, r.model.Camera.Controls); err != nil {
 		return err
 	}
-	reader, err := read.New(read.Options{})
+	profile, err := configs.LoadPhoneProfile(config.Phone.Profile)
+	if err != nil {
+		return err
+	}
+	reader, err := newReader(config)
 	if err != nil {
 		return err
 	}
@@ -132,8 +135,9 @@ func (r calibratedRig) serve(ctx context.Context, config configs.Config, broker 
 	robot, err := controller.New(ctx, controller.Options{
 		Board: r.board, Machine: config.Arm(), Camera: r.camera, Pins: r.pins, Reader: reader, Journal: r.journal, Log: log,
 		Calibration: r.model, Save: func(m *model.Model) error { return m.Save(rigPath(config, calibrationFile)) },
-		StopFile: rigPath(config, stopFile),
-		Switches: config.Machine.Homing == configs.Switches, Sensor: config.Stylus.Sensor, Hold: config.Stylus.HoldMS.Duration(),
+		StopFile: rigPath(config, stopFile), Profile: profile, PINFile: rigPath(config, pinLatchFile),
+		PressAndLift: (config.Stylus.PressMS + config.Stylus.LiftMS).Duration(),
+		Switches:     config.Machine.Homing == configs.Switches, Sensor: config.Stylus.Sensor, Hold: config.Stylus.HoldMS.Duration(),
 		Reaction: config.Phone.ReactionMS.Duration(), StatusBarMM: config.Phone.StatusBarMM,
 	})
 	if err != nil {

@@ -63,7 +63,9 @@ func (k *keyboard) autoShift(kind fieldKind, in input) {
 // press applies a key to the field, and reports whether that was its action key.
 func (k *keyboard) press(label string, t Touch, kind fieldKind, in *input) (acted bool) {
 	repeated, gapMs, undo := label == k.lastKey, t.BoardMs-k.lastMs, k.undo
-	k.lastKey, k.lastMs, k.undo = label, t.BoardMs, ""
+	if k.lastKey, k.lastMs = label, t.BoardMs; label != symbolsKey && label != moreKey && label != lettersKey {
+		k.undo = ""
+	}
 	switch label {
 	case shiftKey:
 		k.lock = repeated && gapMs < mostGapMs && !k.lock
