@@ -214,5 +214,8 @@ func (s *session) finish(ctx context.Context) error {
 	if s.visit == nil {
 		return nil
 	}
+	if err := s.tightenDelay(ctx); err != nil {
+		return err
+	}
 	return s.stayedPut(ctx)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"time"
 
 	"github.com/robothand/robothand/action"
@@ -14,8 +15,12 @@ import (
 	"github.com/robothand/robothand/vision"
 )
 
-// cautiousDelayMs serves until the camera's delay has been measured.
-const cautiousDelayMs = 400
+const (
+	// cautiousDelayMs serves until the camera's delay has been measured.
+	cautiousDelayMs = 700
+	// shapeSlack is the share by which a tilted camera may stretch the screen.
+	shapeSlack = 0.2
+)
 
 // guidedPoints are shares of the screen. The last checks the others.
 var guidedPoints = []space.XY{{X: .15, Y: .1}, {X: .85, Y: .1}, {X: .85, Y: .9}, {X: .15, Y: .9}, {X: .5, Y: .5}}
@@ -111,6 +116,10 @@ func (s *session) outline(ctx context.Context, guide Guide) (err error) {
 	}
 	if err = m.FitCorners(corners); err != nil {
 		return fmt.Errorf("%w; put each on its own corner of the screen, in order round it", err)
+	}
+	across, down := space.Distance(corners[0], corners[1]), space.Distance(corners[1], corners[2])
+	if math.Abs(math.Log(across/down*float64(s.Screen.Y)/float64(s.Screen.X))) > shapeSlack {
+		return fmt.Errorf("the outline is not the shape of a screen of %d × %d; make corner 1 its top left and 2 its top right, or correct its size", s.Screen.X, s.Screen.Y)
 	}
 	if !m.InView() {
 		return errOutOfView

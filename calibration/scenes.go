@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/calibration/page"
-	"github.com/robothand/robothand/space"
 	"github.com/robothand/robothand/vision"
 )
 
@@ -80,6 +79,25 @@ func (s *session) adoptDelay() {
 	s.model.Camera.DelayMs = int((slices.Min(s.delays) + time.Millisecond - 1) / time.Millisecond)
 }
 
+// tightenDelay blinks the page until a second bound bears out the best. A busy
+// host drops frames, and one bound alone may then be far above the truth.
+func (s *session) tightenDelay(ctx context.Context) error {
+	const mostBlinks, agree = 6, 6 * time.Millisecond
+	for range mostBlinks {
+		if slices.Sort(s.delays); s.delays[1]-s.delays[0] <= agree {
+			break
+		}
+		if _, err := s.photograph(ctx, black, true); err != nil {
+			return err
+		}
+		if _, err := s.photograph(ctx, white, false); err != nil {
+			return err
+		}
+	}
+	s.adoptDelay()
+	return nil
+}
+
 func (s *session) nextSmall(ctx context.Context, after time.Time) (vision.Shot, *image.Gray, error) {
 	shot, err := s.Camera.Next(ctx, after)
 	if err != nil {
@@ -87,25 +105,6 @@ func (s *session) nextSmall(ctx context.Context, after time.Time) (vision.Shot, 
 	}
 	small, err := shot.Grey(vision.QuarterSize)
 	return shot, small, err
-}
-
-// look gives the newest shot, waiting for one that was exposed after since.
-func (s *session) look(ctx context.Context, since time.Time) (vision.Shot, error) {
-	// The delay is that of the promptest frames.
-	const lateness = 10 * time.Millisecond
-	first, err := s.Camera.Next(ctx, since.Add(s.model.Camera.Delay()+lateness))
-	if last, ok := s.Camera.Last(time.Now()); ok && err == nil {
-		return last, nil
-	}
-	return first, err
-}
-
-// lookFrom moves the head, and looks once it is there.
-func (s *session) lookFrom(ctx context.Context, place space.ArmMM) (vision.Shot, error) {
-	if err := s.Board.MoveTo(ctx, place); err != nil {
-		return vision.Shot{}, err
-	}
-	return s.look(ctx, time.Now())
 }
 
 // brighter reports whether part of b is far brighter than a, beyond any flicker.

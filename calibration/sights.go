@@ -50,6 +50,12 @@ func (s *session) learnSights() error {
 	if err := s.watching.Wait(); err != nil {
 		return err
 	}
+	marked := s.fitMarker()
+	for i, seen := range s.sights {
+		if marked && seen.marked {
+			s.sights[i].tip = s.model.TipUnder(seen.marker) // a late frame shows the arm on its way
+		}
+	}
 	var glimpses []model.Glimpse
 	for _, cell := range s.content() {
 		place := s.model.ScreenToArm(s.eye.Place(cell))
@@ -59,7 +65,7 @@ func (s *session) learnSights() error {
 	}
 	s.model.Arm.Hides = model.FitSilhouette(glimpses)
 
-	if !s.fitMarker() {
+	if !marked {
 		if !s.homes() {
 			return errNoMarker
 		}

@@ -17,9 +17,9 @@ import (
 const (
 	// slowestMs is the press time of a stylus that the config's times do not suit.
 	slowestMs = 400
-	// reportMs is what the cable and the network may add to a time. A measured
+	// reportMs is what the cable, the digitiser and the network may add to a time. A measured
 	// press that is no more than this above the config's confirms that.
-	reportMs = 6
+	reportMs = 10
 	// liftMargin covers a spring that tires.
 	liftMargin = 1.1
 	// glassStepMM is how finely the height of the glass is found.

@@ -59,6 +59,7 @@ func (s *session) resume(ctx context.Context) error {
 // placeBySight gives a machine with no switches its calibrated coordinates
 // again: roughly where the head stands, then finely over the screen.
 func (s *session) placeBySight(ctx context.Context) error {
+	s.model.Camera.DelayMs += cautiousDelayMs // there is no page yet to time the looks by
 	seen, err := s.seekMarker(ctx)
 	if err == nil {
 		err = s.Board.Declare(ctx, s.withinReach(s.model.TipUnder(seen)))

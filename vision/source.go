@@ -34,7 +34,7 @@ func (o Options) name() string {
 func init() {
 	// gocv has no call for these. Without them FFmpeg buffers seconds of a stream
 	// before it gives a frame, waits 30 s on a dead one, and logs to our stderr.
-	_ = os.Setenv("OPENCV_FFMPEG_CAPTURE_OPTIONS", "analyzeduration;1|fpsprobesize;0|rw_timeout;2000000|rtsp_transport;tcp")
+	_ = os.Setenv("OPENCV_FFMPEG_CAPTURE_OPTIONS", "analyzeduration;1|fpsprobesize;0|rw_timeout;5000000|rtsp_transport;tcp")
 	_ = os.Setenv("OPENCV_FFMPEG_LOGLEVEL", "-8")
 }
 
