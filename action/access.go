@@ -78,6 +78,11 @@ type Lease struct {
 	ExpiresAt time.Time `json:"expiresAt" doc:"Each use puts it off again."`
 }
 
+// Release answers the end of a lease.
+type Release struct {
+	Released bool `json:"released" doc:"False when the lease had ended already."`
+}
+
 // Others is what other principals did to a phone since the caller was given the frame that it names.
 type Others struct {
 	Count    int       `json:"count" doc:"Actions that touched the phone, or may have. It is 0 when no frame is named."`

@@ -56,6 +56,8 @@ type Capabilities struct {
 	ContactSensor          bool   `json:"contactSensor"`
 	SeesHead               bool   `json:"seesHead"`
 	FramesAreReferenceable bool   `json:"framesAreReferenceable"`
+	// Platform is the phone's system, such as android or ios, when the rig knows it.
+	Platform string `json:"platform,omitempty"`
 	// Keys names what a key action can press, besides single characters.
 	Keys []string `json:"keys,omitempty"`
 	// MaxTextLength is how much lower-case prose can be typed within one request. Capitals and symbols take more keys.
