@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/robothand/robothand/sim"
 )
 
 func TestDemoBuysOnceAndPrintsItsReceipts(t *testing.T) {
@@ -20,7 +22,7 @@ func TestDemoBuysOnceAndPrintsItsReceipts(t *testing.T) {
 			t.Fatalf("the demo ended early:\n%s", said)
 		}
 	}
-	for text, want := range map[string]int{`"status":"committed"`: 4, "replayed from the ledger": 1, "Payments that the phone took: 1\n": 1, "Picture ": 2} {
+	for text, want := range map[string]int{`"status":"committed"`: len(sim.SignInAndBuy()), sim.FlowAccount: 0, "replayed from the ledger": 1, "Payments that the phone took: 1\n": 1, "Picture ": 2} {
 		if got := strings.Count(said, text); got != want {
 			t.Errorf("%q appears %d times, want %d, in:\n%s", text, got, want, said)
 		}

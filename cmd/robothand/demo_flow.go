@@ -17,9 +17,9 @@ import (
 	"github.com/robothand/robothand/sim"
 )
 
-// goShopping buys one product through the REST API, and then asks to pay again under the same key.
+// goShopping signs in and buys one product through the REST API, and then asks to pay again under the same key.
 func goShopping(ctx context.Context, phone *client.Client, bench sim.Client, dataDir string, out io.Writer) error {
-	if err := bench.Open(ctx, sim.Open{App: "launcher"}); err != nil {
+	if err := bench.StartAfresh(ctx); err != nil {
 		return err
 	}
 	start, err := bench.State(ctx)
@@ -38,14 +38,18 @@ func goShopping(ctx context.Context, phone *client.Client, bench sim.Client, dat
 		batch action.Batch
 	)
 	fmt.Fprintln(out)
-	for i, step := range sim.ShopFlow() {
+	for i, step := range sim.SignInAndBuy() {
 		keys = append(keys, fmt.Sprintf("%s-%d", run, i+1))
-		batch = action.Batch{Actions: []action.Step{{Action: action.Action{Type: action.Tap, Target: action.At(step.At.X, step.At.Y)}}}, ObservedFrame: frame}
-		if frame, err = demoTap(ctx, phone, keys[i], batch, fmt.Sprintf("Tap %q", step.Label), out); err != nil {
+		batch = action.Batch{Actions: []action.Step{{Action: step}}}
+		// Pay is pressed only if the screen is still the cart that was last seen.
+		if step.Target != nil && step.Target.Text == "Pay" {
+			batch.ObservedFrame = frame
+		}
+		if frame, err = demoStep(ctx, phone, keys[i], batch, describeStep(step), out); err != nil {
 			return err
 		}
 	}
-	if _, err := demoTap(ctx, phone, keys[len(keys)-1], batch, "The same request again", out); err != nil {
+	if _, err := demoStep(ctx, phone, keys[len(keys)-1], batch, "The same request again", out); err != nil {
 		return err
 	}
 	if _, err := savePicture(ctx, phone, after); err != nil {
@@ -69,8 +73,15 @@ func goShopping(ctx context.Context, phone *client.Client, bench sim.Client, dat
 	return nil
 }
 
-// demoTap sends one tap, says how it went, and gives the frame that followed it.
-func demoTap(ctx context.Context, phone *client.Client, key string, batch action.Batch, what string, out io.Writer) (frame string, err error) {
+func describeStep(a action.Action) string {
+	if a.Target == nil {
+		return fmt.Sprintf("%s %d characters", a.Type, a.TypedLen())
+	}
+	return fmt.Sprintf("%s %q", a.Type, a.Target.Text)
+}
+
+// demoStep sends one action, says how it went, and gives the frame that followed it.
+func demoStep(ctx context.Context, phone *client.Client, key string, batch action.Batch, what string, out io.Writer) (frame string, err error) {
 	result, err := phone.Act(ctx, key, batch)
 	if err != nil {
 		return "", err
