@@ -34,19 +34,21 @@ func compare(known, now *image.Gray) (c change) {
 
 // differs allows for the gain by which exposure and flicker move a whole tile.
 func differs(a, b *image.Gray, box image.Rectangle) bool {
-	sumA, sumB := 1, 1
+	sumA, sumB, darkest, lightest := 1, 1, uint8(255), uint8(0)
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		rowB := span(b, box, y)
 		for x, v := range span(a, box, y) {
 			sumA, sumB = sumA+int(v), sumB+int(rowB[x])
+			darkest, lightest = min(darkest, v), max(lightest, v)
 		}
 	}
 	const one = 256
 	gain := min(max(one*sumB/sumA, one*85/100), one*118/100)
+	least := leastChange + int(lightest-darkest)/16 // JPEG is noisier at strong edges
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		rowB := span(b, box, y)
 		for x, v := range span(a, box, y) {
-			if abs(int(v)*gain-int(rowB[x])*one) >= leastChange*one {
+			if abs(int(v)*gain-int(rowB[x])*one) >= least*one {
 				return true
 			}
 		}

@@ -151,7 +151,7 @@ func (p *page) eraseDots(box image.Rectangle, least int) int {
 	inside := p.within(box)
 	solid := where(inside, func(b blob) bool {
 		h := b.box.Dy()
-		if h < 4 || h > 26 || 4*b.box.Dx() < 3*h || 100*b.area < 62*area(b.box) || b.contrast < 40 {
+		if h < 4 || h > 26 || 4*(b.box.Dx()+1) < 3*h || 100*b.area < 62*area(b.box) || b.contrast < 40 {
 			return false
 		}
 		// Unlike a bold letter, a disc has no hole or notch near its middle.
@@ -168,7 +168,7 @@ func (p *page) eraseDots(box image.Rectangle, least int) int {
 		})
 		last := groupOf(beside...).box
 		count := p.countDiscs(row)
-		revealed := len(beside) > 0 && count >= 2 && last.Min.X >= row.box.Max.X && last.Dx() <= 34
+		revealed := len(beside) > 0 && count >= 2 && last.Min.X >= row.box.Max.X && last.Dx() <= 34 && last.Dy() > row.box.Dy()+2
 		centred := 4*abs(middle(row.box).Y-middle(box).Y) < box.Dy()
 		leads := row.box.Min.X-box.Min.X < 2*box.Dy() || count > 3
 		// The dots of a pager are a row too, but one of them stands out.

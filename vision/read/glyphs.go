@@ -47,10 +47,11 @@ func (r keyRow) wellShaped(expected []rune) (symbols []rune) {
 		pairs[i].seen = scaled(pairs[i].seen, wantSize, seenSize)
 	}
 	baseline := median(pairs, func(p pair) int { return middle(p.seen).Y - middle(p.want).Y })
-	// Typefaces differ by up to a fifth of their size.
+	// Typefaces differ by up to a fifth of their size, and by more in how long they draw a dash or a bar.
 	const leeway = 20
+	near := func(seen, want int) bool { return abs(seen-want) <= leeway+want/6 }
 	for _, p := range pairs {
-		if max(abs(p.seen.Dx()-p.want.Dx()), abs(p.seen.Dy()-p.want.Dy()), abs(middle(p.seen).Y-middle(p.want).Y-baseline)) <= leeway {
+		if near(p.seen.Dx(), p.want.Dx()) && near(p.seen.Dy(), p.want.Dy()) && abs(middle(p.seen).Y-middle(p.want).Y-baseline) <= leeway {
 			symbols = append(symbols, p.symbol)
 		}
 	}

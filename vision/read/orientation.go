@@ -27,7 +27,7 @@ func (r *Reader) Orientation(picture Picture, hint int) (quarterTurns int, sure 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	best, most, second := hint, 0, 0
-	for _, offset := range [...]int{0, 1, 3, 2} {
+	for _, offset := range [...]int{0, 2, 1, 3} {
 		turn := (hint + offset) & 3
 		read := r.sample(newPage(turned(grey, -turn)))
 		if read.convincing() {
@@ -38,11 +38,12 @@ func (r *Reader) Orientation(picture Picture, hint int) (quarterTurns int, sure 
 		} else {
 			second = max(second, good)
 		}
+		// Sideways text forms no lines, so a turn has only its opposite to beat.
+		if offset >= 2 && most >= enoughLetters && most >= 3*second {
+			return best, true
+		}
 	}
-	if most < enoughLetters || most < 3*second {
-		return hint, false
-	}
-	return best, true
+	return hint, false
 }
 
 // Upright reports whether the last picture that was read had enough clear text to make Orientation needless.
