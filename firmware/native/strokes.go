@@ -57,7 +57,7 @@ func (b *Board) Strokes(ctx context.Context, strokes []firmware.Stroke) ([]firmw
 	q := batch{Board: b, waiting: strokes}
 	err = q.run(ctx)
 	if q.permit != nil {
-		<-q.permit
+		q.refusal = <-q.permit // too late to matter: the batch ended for another cause
 	}
 	return q.reports, err
 }
