@@ -1,24 +1,30 @@
 # Each target installs the Debian packages that it lacks, and says so first.
 
 BUILD_PACKAGES := g++ pkg-config libopencv-dev libtesseract-dev libleptonica-dev tesseract-ocr-eng
-TEST_PACKAGES := $(BUILD_PACKAGES) mosquitto mosquitto-clients gcc-avr avr-libc libsimavr-dev libelf-dev chromium
+TEST_PACKAGES := $(BUILD_PACKAGES) mosquitto mosquitto-clients gcc-avr avr-libc libsimavr-dev libelf-dev avrdude chromium postgresql
 LINT_PACKAGES := $(BUILD_PACKAGES) gcc-avr avr-libc libsimavr-dev cppcheck clang-tidy
 
 GOLANGCI_LINT := bin/golangci-lint-2.15.0
 # These must build with no C compiler, for servers and clients that have no OpenCV.
 PURE_GO := ./action/... ./api/... ./bridge/... ./ledger/... ./kinematics/... ./cmd/robothand
 
-.PHONY: build demo test lint bench
+.PHONY: build demo test lint bench firmware-packages
 
 build:
 	@scripts/need-packages $(BUILD_PACKAGES)
 	go build -o bin/robothand ./cmd/robothand
 
+include firmware/firmware.mk
+
+bin/robothand-uno.elf: | firmware-packages
+firmware-packages:
+	@scripts/need-packages gcc-avr avr-libc
+
 demo: build
 	bin/robothand demo
 
 # The bench runs in real time, so the tests that use it get the machine to themselves.
-test:
+test: node_modules
 	@scripts/need-packages $(TEST_PACKAGES)
 	go test $$(go list ./... | grep -v /e2e)
 	go test -timeout 20m -parallel 3 ./e2e
@@ -27,11 +33,19 @@ bench:
 	@scripts/need-packages $(TEST_PACKAGES)
 	go test ./e2e -run '^$$' -bench Tap -benchtime 300x -timeout 30m
 
-lint: $(GOLANGCI_LINT)
+lint: $(GOLANGCI_LINT) node_modules
 	@scripts/need-packages $(LINT_PACKAGES)
 	$(GOLANGCI_LINT) run
+	$(MAKE) firmware lint-firmware
+	cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability sim/avr
+	npm run --silent lint
 	CGO_ENABLED=0 go build -o /dev/null $(PURE_GO)
 
 $(GOLANGCI_LINT):
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 	mv bin/golangci-lint $@
+
+node_modules: package-lock.json
+	@command -v npm >/dev/null || scripts/need-packages npm
+	npm ci --no-audit --no-fund
+	touch $@
