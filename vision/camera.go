@@ -35,10 +35,11 @@ type Camera struct {
 	adjustments chan func(properties)
 	locked      model.Controls
 
-	mu      sync.Mutex
-	shots   []Shot
-	arrived chan struct{} // closed and replaced at each new shot
-	fault   error         // why the source last failed
+	mu       sync.Mutex
+	shots    []Shot
+	lastRead time.Time
+	arrived  chan struct{} // closed and replaced at each new shot
+	fault    error         // why the source last failed
 }
 
 // OpenCamera returns once the camera has given a frame.
@@ -118,11 +119,30 @@ func (c *Camera) keep(jpeg []byte) bool {
 	if err != nil || len(c.shots) > 0 && bytes.Equal(c.shots[len(c.shots)-1].jpeg, jpeg) {
 		return false
 	}
+	shot.Arrived = c.due(shot.Arrived)
 	old := max(c.firstAfter(shot.Arrived.Add(-remembered)), len(c.shots)-maxShots)
 	c.shots, c.fault = append(slices.Delete(c.shots, 0, old), shot), nil
 	close(c.arrived)
 	c.arrived = make(chan struct{})
 	return true
+}
+
+// due is when a frame would have arrived on a host that kept up. One that ends a
+// stall, or is in the burst after it, may be old, and must not pass for the present.
+func (c *Camera) due(now time.Time) time.Time {
+	period, previous := time.Second/time.Duration(max(c.options.FPS, 1)), c.lastRead
+	c.lastRead = now
+	due := previous.Add(2 * period)
+	switch {
+	case len(c.shots) == 0:
+		return now
+	case now.Sub(previous) < period/4:
+		due = c.shots[len(c.shots)-1].Arrived.Add(period)
+	}
+	if due.After(now) {
+		return now
+	}
+	return due
 }
 
 func (c *Camera) firstAfter(t time.Time) int {
