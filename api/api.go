@@ -12,12 +12,13 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/api/mcp"
 	"github.com/robothand/robothand/ledger"
 )
 
 const (
 	maxBodyBytes    = 1 << 20
-	maxOpenRequests = 1024
+	maxOpenRequests = 4096
 )
 
 // visit is what the gate learnt of a request.
@@ -33,12 +34,15 @@ func visitOf(ctx context.Context) visit {
 	return v
 }
 
-// Handler serves the REST routes, all of them behind an API key.
+func callerOf(ctx context.Context) ledger.Caller { return visitOf(ctx).caller }
+
+// Handler serves the REST routes and MCP, all of them behind an API key.
 func Handler(l *ledger.Ledger) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		refuse(r.Context(), action.Errorf(action.RouteNotFound, "There is no route %.20s %.200q.", r.Method, r.URL.Path)).write(w)
 	})
+	mux.Handle("/mcp", mcp.Handler(l, callerOf, maxBodyBytes))
 	config := describedConfig()
 	config.RejectUnknownQueryParameters = true
 	routes{l}.register(humago.New(mux, config))

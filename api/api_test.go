@@ -60,9 +60,10 @@ func TestRoutesUseTheContractsFieldNames(t *testing.T) {
 	const receipt = "GET /v1/phones/demo/receipt?key=k"
 	s.call(t, receipt, "").has(t, 200, `{"found":false}`)
 	s.call(t, "GET /v1/phones/demo/observe?screenshot=true", "").has(t, 200,
-		`"frameId":"frm_1"`, `"taken_at":"`, `"screenshot":{"format":"jpeg","width":1080,"height":2400,"data":"cGljdHVyZQ=="}`)
+		`"frameId":"frm_1_`, `"taken_at":"`, `"screenshot":{"format":"jpeg","width":1080,"height":2400,"data":"cGljdHVyZQ=="}`)
 
-	const body = `{"actions":[{"type":"tap","target":{"x":540,"y":950}}],"observedFrame":"frm_1","observe":"screenshot"}`
+	frame := s.frame(t)
+	body := `{"actions":[{"type":"tap","target":{"x":540,"y":950}}],"observedFrame":"` + frame + `","observe":"screenshot"}`
 	// As curl -d sends it.
 	s.call(t, actions, body, "Idempotency-Key", "k", "Content-Type", "application/x-www-form-urlencoded").has(t, 200,
 		`{"results":[{"index":0,"type":"tap","ok":true,"ms":`, `"resolved":{"center":[540,950]}`, `"receipt":"k/0"`,
@@ -70,10 +71,10 @@ func TestRoutesUseTheContractsFieldNames(t *testing.T) {
 	s.call(t, actions, body, "Idempotency-Key", "k").has(t, 200, `"deduplicated":true`)
 	s.call(t, receipt, "").has(t, 200,
 		`{"found":true,"receipt":{"orgId":"org_local","deviceId":"demo","idempotencyKey":"k","backendKind":"robot_hand","action":"tap",`,
-		`"argsSummary":{"x":540,"y":950},"observedFrame":"frm_1","status":"committed","requestedAt":"`, `"committedAt":"`)
+		`"argsSummary":{"x":540,"y":950},"observedFrame":"`+frame+`","status":"committed","requestedAt":"`, `"committedAt":"`)
 
 	s.rig.Show("frm_2", []byte("another"))
-	s.call(t, actions, body).has(t, 200, `"ok":false`, `"error":{"code":"stale_frame"`, `"completed":0`, `"frameId":"frm_2"`)
+	s.call(t, actions, body).has(t, 200, `"ok":false`, `"error":{"code":"stale_frame"`, `"completed":0`, `"frameId":"frm_2_`)
 	if got := len(s.rig.Strokes()); got != 1 {
 		t.Errorf("%d strokes", got)
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // retryAfterSeconds is the pause that suits each refusal that passes by itself.
-var retryAfterSeconds = map[action.Code]int{action.PhoneUnavailable: 2, action.CapacityUnavailable: 2, action.DeviceBusy: 1, action.RateLimited: 1}
+var retryAfterSeconds = map[action.Code]int{action.PhoneUnavailable: 2, action.CapacityUnavailable: 2, action.DeviceBusy: 1, action.DeviceLeased: 2, action.RateLimited: 1}
 
 // refusal is an error envelope with its status and headers.
 type refusal struct {
@@ -38,6 +38,8 @@ func family(status int) string {
 	switch {
 	case status == http.StatusUnauthorized:
 		return "authentication_error"
+	case status == http.StatusForbidden:
+		return "permission_error"
 	case status == http.StatusConflict:
 		return "conflict_error"
 	case status == http.StatusTooManyRequests:

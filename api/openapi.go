@@ -6,6 +6,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/api/schema"
 )
 
 const jsonType = "application/json"
@@ -34,9 +35,5 @@ func describe(doc *huma.OpenAPI, op *huma.Operation) {
 		return
 	}
 	op.RequestBody.Content = content(reflect.TypeFor[action.Batch]())
-	step := schemas.Schema(reflect.TypeFor[action.Step](), false, "").Properties
-	for _, t := range append(action.Types(), action.Wait) {
-		step["type"].Enum = append(step["type"].Enum, string(t))
-	}
-	step["key"] = &huma.Schema{Description: step["key"].Description, OneOf: []*huma.Schema{{Type: huma.TypeString}, {Type: huma.TypeInteger}}}
+	schema.CompleteStep(schemas)
 }

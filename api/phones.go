@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"time"
 
 	"github.com/robothand/robothand/action"
 )
@@ -9,15 +10,16 @@ import (
 const stopPath = "/stop"
 
 func (r routes) phones(ctx context.Context, _ *struct{}) (*output[action.PhoneList], error) {
-	return respond(ctx, r.ledger.Phones(visitOf(ctx).caller.Org), nil)
+	list, err := r.ledger.Phones(callerOf(ctx))
+	return respond(ctx, list, err)
 }
 
-type phoneInput struct {
+type idInput struct {
 	ID string `path:"id"`
 }
 
-func (r routes) phone(ctx context.Context, in *phoneInput) (*output[action.Phone], error) {
-	phone, err := r.ledger.Phone(ctx, device(ctx, in.ID))
+func (r routes) phone(ctx context.Context, in *idInput) (*output[action.Phone], error) {
+	phone, err := r.ledger.Phone(ctx, callerOf(ctx), in.ID)
 	return respond(ctx, phone, err)
 }
 
@@ -27,7 +29,7 @@ type stopInput struct {
 }
 
 func (r routes) stop(ctx context.Context, in *stopInput) (*output[action.Phone], error) {
-	phone, err := r.ledger.Stop(device(ctx, in.ID), in.Reason)
+	phone, err := r.ledger.Stop(callerOf(ctx), in.ID, in.Reason)
 	return respond(ctx, phone, err)
 }
 
@@ -37,6 +39,22 @@ type clearInput struct {
 }
 
 func (r routes) clear(ctx context.Context, in *clearInput) (*output[action.Phone], error) {
-	phone, err := r.ledger.Clear(ctx, device(ctx, in.ID), in.StopID)
+	phone, err := r.ledger.Clear(ctx, callerOf(ctx), in.ID, in.StopID)
 	return respond(ctx, phone, err)
+}
+
+type leaseInput struct {
+	ID      string `path:"id"`
+	LeaseID string `header:"Lease-Id" doc:"The lease to renew or end."`
+	Seconds int32  `query:"ttlSeconds" doc:"How long the lease lasts unused: 1 to 3600, default 300."`
+}
+
+func (r routes) acquire(ctx context.Context, in *leaseInput) (*output[action.Lease], error) {
+	lease, err := r.ledger.Acquire(ctx, callerOf(ctx), in.ID, in.LeaseID, time.Duration(in.Seconds)*time.Second)
+	return respond(ctx, lease, err)
+}
+
+func (r routes) release(ctx context.Context, in *leaseInput) (*output[action.Release], error) {
+	ended, err := r.ledger.Release(callerOf(ctx), in.ID, in.LeaseID)
+	return respond(ctx, ended, err)
 }

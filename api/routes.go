@@ -15,18 +15,29 @@ type routes struct{ ledger *ledger.Ledger }
 
 func (r routes) register(api huma.API) {
 	route := func(id, method, path, summary string) huma.Operation {
-		return huma.Operation{OperationID: id, Method: method, Path: "/v1/phones" + path, Summary: summary}
+		return huma.Operation{OperationID: id, Method: method, Path: "/v1" + path, Summary: summary}
 	}
-	act := route("act", http.MethodPost, "/{id}/actions", "Run a batch of actions")
+	act := route("act", http.MethodPost, "/phones/{id}/actions", "Run a batch of actions")
 	// ParseBatch names the action at fault and quotes no secret, which a schema's errors would.
 	act.MaxBodyBytes, act.SkipValidateBody = maxBodyBytes, true
 	huma.Register(api, act, r.act)
-	huma.Register(api, route("observe", http.MethodGet, "/{id}/observe", "Read the screen"), r.observe)
-	huma.Register(api, route("receipt", http.MethodGet, "/{id}/receipt", "Say what happened under an idempotency key"), r.receipt)
-	huma.Register(api, route("phones", http.MethodGet, "", "List the phones"), r.phones)
-	huma.Register(api, route("phone", http.MethodGet, "/{id}", "Give a phone's state and capabilities"), r.phone)
-	huma.Register(api, route("stop", http.MethodPost, "/{id}"+stopPath, "Lift the stylus and halt the rig"), r.stop)
-	huma.Register(api, route("clear", http.MethodPost, "/{id}/clear", "End a stop"), r.clear)
+	huma.Register(api, route("observe", http.MethodGet, "/phones/{id}/observe", "Read the screen"), r.observe)
+	huma.Register(api, route("receipt", http.MethodGet, "/phones/{id}/receipt", "Say what happened under an idempotency key"), r.receipt)
+	huma.Register(api, route("phones", http.MethodGet, "/phones", "List the phones"), r.phones)
+	huma.Register(api, route("phone", http.MethodGet, "/phones/{id}", "Give a phone's state and capabilities"), r.phone)
+	huma.Register(api, route("stop", http.MethodPost, "/phones/{id}"+stopPath, "Lift the stylus and halt the rig"), r.stop)
+	huma.Register(api, route("clear", http.MethodPost, "/phones/{id}/clear", "End a stop"), r.clear)
+	huma.Register(api, route("acquire", http.MethodPost, "/phones/{id}/lease", "Lease a phone, or renew its lease"), r.acquire)
+	huma.Register(api, route("release", http.MethodDelete, "/phones/{id}/lease", "End a lease"), r.release)
+	huma.Register(api, route("resolve", http.MethodPost, "/phones/{id}/resolution", "Record what a person found of an unknown outcome"), r.resolve)
+	huma.Register(api, route("picture", http.MethodGet, "/phones/{id}/pictures/{moment}", "Give the screen before or after an action"), r.picture)
+	huma.Register(api, route("receipts", http.MethodGet, "/receipts", "List the receipts of actions, newest first"), r.receipts)
+	huma.Register(api, route("usage", http.MethodGet, "/usage", "Count the receipts of actions"), r.usage)
+	huma.Register(api, route("keys", http.MethodGet, "/keys", "List the API keys"), r.keys)
+	huma.Register(api, route("createKey", http.MethodPost, "/keys", "Make an API key"), r.createKey)
+	huma.Register(api, route("revokeKey", http.MethodDelete, "/keys/{id}", "Revoke an API key"), r.revokeKey)
+	huma.Register(api, route("createLogin", http.MethodPost, "/phones/{id}/login", "Make or replace a rig's broker login"), r.createLogin)
+	huma.Register(api, route("revokeLogin", http.MethodDelete, "/phones/{id}/login", "Revoke a rig's broker login"), r.revokeLogin)
 }
 
 type output[T any] struct{ Body T }
@@ -36,10 +47,6 @@ func respond[T any](ctx context.Context, body T, err *action.Error) (*output[T],
 		return nil, refuse(ctx, err)
 	}
 	return &output[T]{body}, nil
-}
-
-func device(ctx context.Context, id string) action.Device {
-	return action.Device{Org: visitOf(ctx).caller.Org, ID: id}
 }
 
 type actInput struct {
@@ -63,7 +70,7 @@ func (r routes) act(ctx context.Context, in *actInput) (*output[action.BatchResu
 	if err != nil {
 		return nil, refuse(ctx, err)
 	}
-	result, err := r.ledger.Act(ctx, ledger.Request{Device: device(ctx, in.ID), Key: in.Key, Batch: batch})
+	result, err := r.ledger.Act(ctx, ledger.Request{Caller: callerOf(ctx), Phone: in.ID, Key: in.Key, Batch: batch})
 	return respond(ctx, result, err)
 }
 
@@ -71,10 +78,11 @@ type observeInput struct {
 	ID         string `path:"id"`
 	Screenshot bool   `query:"screenshot" doc:"Add the picture, as a JPEG in device pixels."`
 	Elements   bool   `query:"elements" default:"true" doc:"False leaves the elements out, which is quicker."`
+	LeaseID    string `header:"Lease-Id" doc:"Renews that lease."`
 }
 
 func (r routes) observe(ctx context.Context, in *observeInput) (*output[action.Observation], error) {
-	seen, err := r.ledger.Observe(ctx, device(ctx, in.ID), action.ObserveRequest{Screenshot: in.Screenshot, SkipElements: !in.Elements})
+	seen, err := r.ledger.Observe(ctx, callerOf(ctx), in.ID, in.LeaseID, action.ObserveRequest{Screenshot: in.Screenshot, SkipElements: !in.Elements})
 	return respond(ctx, seen, err)
 }
 
@@ -84,6 +92,6 @@ type receiptInput struct {
 }
 
 func (r routes) receipt(ctx context.Context, in *receiptInput) (*output[action.Lookup], error) {
-	lookup, err := r.ledger.Receipt(device(ctx, in.ID), in.Key)
+	lookup, err := r.ledger.Receipt(callerOf(ctx), in.ID, "", in.Key)
 	return respond(ctx, lookup, err)
 }

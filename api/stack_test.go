@@ -2,10 +2,10 @@ package api_test
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"net/http/httptest"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 
@@ -26,6 +26,7 @@ const apiKey = "test-key"
 type stack struct {
 	url    string
 	client *client.Client
+	store  *ledger.Store
 	rig    *rigtest.Rig
 }
 
@@ -43,24 +44,57 @@ func embedded(t testing.TB) bridge.Broker {
 	return b.Access()
 }
 
-func newStack(t testing.TB, b bridge.Broker) *stack {
-	store, err := ledger.OpenStore(t.Context(), filepath.Join(t.TempDir(), "ledger.db"))
-	must(t, err)
-	t.Cleanup(func() { must(t, store.Close()) })
-	must(t, store.SetAPIKey("test", rigtest.Device.Org, apiKey))
-	rigs, err := bridge.ConnectLedger(b, rigtest.Device.Org, rigtest.Patience, rigtest.Quiet)
+// serve starts a ledger and its API.
+func serve(t testing.TB, store *ledger.Store, b bridge.Broker, options ledger.Options) (url string) {
+	must(t, store.Admin(rigtest.Device.Org).SetOwnerKey("test", apiKey))
+	rigs, err := bridge.ConnectLedger(b, bridge.EveryOrg, rigtest.Patience, rigtest.Quiet)
 	must(t, err)
 	t.Cleanup(rigs.Close)
-	book, err := ledger.New(store, rigs, ledger.Options{Secret: []byte("s"), StartWithin: rigtest.Patience, Log: rigtest.Quiet})
+	options.Secret, options.StartWithin, options.Log = []byte("s"), rigtest.Patience, rigtest.Quiet
+	book, err := ledger.New(store, rigs, options)
 	must(t, err)
 	t.Cleanup(func() { book.Close(context.Background()) })
 	server := httptest.NewServer(api.Handler(book))
 	t.Cleanup(server.Close)
-	s := &stack{url: server.URL, rig: rigtest.New()}
-	s.rig.Serve(t, b)
-	s.client, err = client.New(server.URL, apiKey, rigtest.Device.ID)
+	return server.URL
+}
+
+func sqlite(t testing.TB) string { return filepath.Join(t.TempDir(), "ledger.db") }
+
+func open(t testing.TB, location string) *ledger.Store {
+	store, err := ledger.OpenStore(t.Context(), location)
 	must(t, err)
+	t.Cleanup(func() { must(t, store.Close()) })
+	return store
+}
+
+func newStack(t testing.TB, b bridge.Broker) *stack { return stackOn(t, open(t, sqlite(t)), b) }
+
+func stackOn(t testing.TB, store *ledger.Store, b bridge.Broker) *stack {
+	s := &stack{url: serve(t, store, b, ledger.Options{}), store: store, rig: rigtest.New()}
+	s.rig.Serve(t, b)
+	s.client = clientOf(t, s.url, rigtest.Device.ID)
 	return s
+}
+
+func clientOf(t testing.TB, url, phone string) *client.Client {
+	c, err := client.New(url, apiKey, phone)
+	must(t, err)
+	return c
+}
+
+// as makes an API key, and gives the header that presents it.
+func (s *stack) as(t testing.TB, org, kind string, scopes ...action.Scope) []string {
+	key, err := s.store.Admin(org).CreateKey(action.Grant{Principal: action.Principal{Name: rand.Text(), Kind: kind}, Scopes: scopes})
+	must(t, err)
+	return []string{"Authorization", "Bearer " + key.Key}
+}
+
+// frame observes the screen.
+func (s *stack) frame(t testing.TB) string {
+	seen, err := s.client.Observe(t.Context(), false)
+	must(t, err)
+	return seen.FrameID
 }
 
 var oneTap = action.Batch{
@@ -92,31 +126,4 @@ func TestImpatientCallerOnABadNetworkTapsOncePerKey(t *testing.T) {
 	}
 	network.Set(lossytest.Faults{})
 	rigtest.Eventually(t, "every ack", func() bool { return len(s.rig.Unacknowledged()) == 0 })
-}
-
-// BenchmarkAction times all that robothand adds to a stroke: HTTP, two synced
-// commits and the broker, with a rig that answers at once.
-func BenchmarkAction(b *testing.B) {
-	for _, c := range []struct {
-		name  string
-		start func(testing.TB) bridge.Broker
-	}{
-		{"embedded", embedded},
-		{"mosquitto", func(t testing.TB) bridge.Broker { return mosquittotest.Start(t).Broker }},
-	} {
-		b.Run(c.name, func(b *testing.B) {
-			s := newStack(b, c.start(b))
-			var took []time.Duration
-			for b.Loop() {
-				start := time.Now()
-				if result, err := s.client.Act(b.Context(), "", oneTap); err != nil || result.Completed != 1 {
-					b.Fatal(result, err)
-				}
-				took = append(took, time.Since(start))
-			}
-			slices.Sort(took)
-			b.ReportMetric(took[len(took)/2].Seconds()*1000, "median-ms")
-			b.ReportMetric(took[len(took)*99/100].Seconds()*1000, "p99-ms")
-		})
-	}
 }

@@ -84,8 +84,7 @@ func TestOnlyAnActionThatNeedsNoTouchCommitsWithoutOne(t *testing.T) {
 	s.rig.Script(func(context.Context, action.Command) action.Outcome {
 		return action.Outcome{Status: action.Committed, Evidence: &action.Evidence{Touch: action.NoTouch, Seen: action.SeenTarget}}
 	})
-	s.call(t, "GET /v1/phones/demo/observe", "")
-	s.call(t, actions, `{"observedFrame":"frm_1","actions":[{"type":"wait_for","target":{"text":"Pay"}},{"type":"tap","target":{"text":"Pay"}}]}`).
+	s.call(t, actions, `{"observedFrame":"`+s.frame(t)+`","actions":[{"type":"wait_for","target":{"text":"Pay"}},{"type":"tap","target":{"text":"Pay"}}]}`).
 		has(t, 200, `"completed":1`, "action_outcome_unknown")
 	if sent := s.rig.Strokes(); sent[0].ObservedFrame != "" || sent[1].ObservedFrame != "frm_1" {
 		t.Errorf("the frame should guard the first touch: %+v", sent)

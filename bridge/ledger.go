@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/login"
 )
 
 const (
@@ -14,9 +15,11 @@ const (
 	newsDepth = 1024
 	// DefaultPatience suits a broker on the same site.
 	DefaultPatience = 2 * time.Second
+	// EveryOrg stands for an organisation in ConnectLedger.
+	EveryOrg = "+"
 )
 
-// LedgerEnd drives all the rigs of one organisation.
+// LedgerEnd drives the rigs of one organisation, or of all.
 type LedgerEnd struct {
 	link
 	patience time.Duration
@@ -33,12 +36,12 @@ type LedgerEnd struct {
 // ConnectLedger connects to the broker. patience is how long a rig may take to
 // answer a question that needs no work before it counts as out of reach.
 func ConnectLedger(broker Broker, org string, patience time.Duration, log *slog.Logger) (*LedgerEnd, error) {
-	if err := action.CheckID("organisation id", org); err != nil {
+	if err := action.CheckID("organisation id", org); err != nil && org != EveryOrg {
 		return nil, err
 	}
 	e := &LedgerEnd{patience: patience, news: make(chan action.News, newsDepth), peers: map[action.Device]*peer{}}
 	var topics []string
-	for _, leaf := range []string{topicPresence, topicCommit, topicReply, topicFrame} {
+	for _, leaf := range login.Writes {
 		topics = append(topics, topic(action.Device{Org: org, ID: "+"}, leaf))
 	}
 	err := e.open(broker, session{clientID: "robothand-ledger-" + rand.Text(), topics: topics, receive: e.receive}, log)
@@ -74,7 +77,7 @@ func (e *LedgerEnd) receive(name string, payload []byte, retained bool) {
 	switch leaf {
 	case topicPresence:
 		var m presence
-		if decodeAnswer(payload, &m) {
+		if decodeAnswer(payload, &m, &m.V) {
 			e.withPeer(device, func(p *peer) { p.hear(m, retained, time.Now()) })
 			if m.State != action.Offline {
 				offer(e.news, action.News{Device: device})
@@ -82,12 +85,15 @@ func (e *LedgerEnd) receive(name string, payload []byte, retained bool) {
 		}
 	case topicCommit:
 		var m commit
-		if decodeAnswer(payload, &m) && m.Status != action.Pending && !e.commits.deliver(device, m.CommandID, m.Outcome) {
+		if decodeAnswer(payload, &m, &m.V) && m.Status != action.Pending && !e.commits.deliver(device, m.CommandID, m.Outcome) {
 			offer(e.news, action.News{Device: device, Outcome: &m.Outcome})
 		}
 	case topicReply:
 		var m reply
-		if decodeAnswer(payload, &m) {
+		if decodeAnswer(payload, &m, &m.V) {
+			if seen := m.Observation; seen != nil && seen.FrameID != "" {
+				e.withPeer(device, func(p *peer) { p.see(seen.Screen) })
+			}
 			e.replies.deliver(device, m.ID, m)
 		}
 	case topicFrame:

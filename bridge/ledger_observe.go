@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"time"
@@ -17,12 +18,25 @@ type frame struct {
 
 // Observe asks a rig for a view of its screen.
 func (e *LedgerEnd) Observe(ctx context.Context, device action.Device, request action.ObserveRequest) (action.Observation, *action.Error) {
+	return e.see(ctx, device, query{Kind: kindObserve, ObserveRequest: request})
+}
+
+// Picture fetches a JPEG that the rig has kept of a command.
+func (e *LedgerEnd) Picture(ctx context.Context, device action.Device, commandID string, moment action.Moment) ([]byte, *action.Error) {
+	seen, err := e.see(ctx, device, query{Kind: kindPicture, CommandID: commandID, Moment: moment})
+	if seen.Screenshot == nil {
+		return nil, cmp.Or(err, action.Errorf(action.NotFound, "The rig sent no picture."))
+	}
+	return seen.Screenshot.Data, nil
+}
+
+func (e *LedgerEnd) see(ctx context.Context, device action.Device, q query) (action.Observation, *action.Error) {
 	if _, err := e.Status(ctx, device); err != nil {
 		return action.Observation{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, observeWithin+e.patience)
 	defer cancel()
-	q := query{V: version, ID: rand.Text(), Kind: kindObserve, ObserveRequest: request}
+	q.V, q.ID = version, rand.Text()
 	replies, doneWithReplies := e.replies.expect(device, q.ID)
 	defer doneWithReplies()
 	frames, doneWithFrames := e.frames.expect(device, "")

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,8 @@ type Broker struct {
 	Password string
 	// QoS is 0 or 1. Frames always travel at 0, to stay off the broker's disk.
 	QoS byte
+	// TLS says whom to trust at an ssl:// URL; nil means the system's authorities.
+	TLS *tls.Config
 }
 
 func (b Broker) validate() error {
@@ -68,7 +71,7 @@ func (l *link) open(broker Broker, s session, log *slog.Logger) error {
 	}
 	first := make(chan error, 1)
 	options := mqtt.NewClientOptions().AddBroker(broker.URL).SetClientID(s.clientID).
-		SetUsername(broker.Username).SetPassword(broker.Password).SetProtocolVersion(4).
+		SetUsername(broker.Username).SetPassword(broker.Password).SetProtocolVersion(4).SetTLSConfig(broker.TLS).
 		SetKeepAlive(keepAlive).SetConnectTimeout(brokerTimeout).SetWriteTimeout(brokerTimeout).
 		SetMaxReconnectInterval(reconnectWithin).
 		SetDefaultPublishHandler(func(_ mqtt.Client, m mqtt.Message) { s.receive(m.Topic(), m.Payload(), m.Retained()) }).

@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/login"
 )
 
 const (
 	version = 1
-	root    = "robothand/v1/"
 
 	// maxMessageBytes bounds a message to a rig, and maxAnswerBytes one from it, but for a frame.
 	maxMessageBytes = 64 << 10
@@ -35,12 +35,10 @@ const (
 	topicFrame    = "frame"
 )
 
-func topic(device action.Device, leaf string) string {
-	return root + device.Org + "/" + device.ID + "/" + leaf
-}
+func topic(device action.Device, leaf string) string { return login.Topic(device, leaf) }
 
 func parseTopic(name string) (device action.Device, leaf string, ok bool) {
-	rest, ok := strings.CutPrefix(name, root)
+	rest, ok := strings.CutPrefix(name, login.Root)
 	levels := strings.Split(rest, "/")
 	if !ok || len(levels) != 3 {
 		return device, "", false
@@ -77,18 +75,20 @@ const (
 	kindClock   = "clock"
 	kindOutcome = "outcome"
 	kindObserve = "observe"
+	kindPicture = "picture"
 	kindStop    = "stop"
 	kindClear   = "clear"
 )
 
 type query struct {
-	V         int          `json:"v"`
-	ID        string       `json:"id"`
-	Kind      string       `json:"kind"`
-	CommandID string       `json:"commandId,omitempty"`
-	Deadline  action.Clock `json:"deadline,omitzero"`
-	Reason    string       `json:"reason,omitempty"`
-	StopID    string       `json:"stopId,omitempty"`
+	V         int           `json:"v"`
+	ID        string        `json:"id"`
+	Kind      string        `json:"kind"`
+	CommandID string        `json:"commandId,omitempty"`
+	Deadline  action.Clock  `json:"deadline,omitzero"`
+	Reason    string        `json:"reason,omitempty"`
+	StopID    string        `json:"stopId,omitempty"`
+	Moment    action.Moment `json:"moment,omitempty"`
 	action.ObserveRequest
 }
 
@@ -135,9 +135,7 @@ func decodeRequest(payload []byte, message any) (header, *action.Error) {
 
 // decodeAnswer reads a message from a rig. Unknown fields pass, so that a rig
 // can be newer than its ledger.
-func decodeAnswer(payload []byte, message any) bool {
-	var head header
-	return len(payload) <= maxAnswerBytes &&
-		json.Unmarshal(payload, &head) == nil && head.V == version &&
-		json.Unmarshal(payload, message) == nil
+// v points to the message's version.
+func decodeAnswer(payload []byte, message any, v *int) bool {
+	return len(payload) <= maxAnswerBytes && json.Unmarshal(payload, message) == nil && *v == version
 }

@@ -56,6 +56,14 @@ func (p *peer) hear(m presence, retained bool, now time.Time) {
 	}
 }
 
+// see ends the belief when an observation shows another screen. The phone has
+// turned, and a caller can act on that before the presence says so.
+func (p *peer) see(screen action.Screen) {
+	if screen != p.last.Capabilities.Screen {
+		p.believedUntil = time.Time{}
+	}
+}
+
 // clockMs errs on the early side by the reply's time in transit, so a deadline
 // made from it has passed on the rig by the time that it has passed here.
 func (p *peer) clockMs(now time.Time) int64 {

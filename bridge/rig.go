@@ -64,7 +64,8 @@ func ServeRig(broker Broker, device action.Device, rig Rig, log *slog.Logger) (*
 	}
 	e.ctx, e.stop = context.WithCancel(context.Background())
 	err := e.open(broker, session{
-		clientID:      "robothand:" + device.Org + ":" + device.ID,
+		// A broker drops the older of two clients with one id, so another rig must not be able to guess it.
+		clientID:      "robothand:" + device.Org + ":" + device.ID + ":" + digest([]byte(broker.Password))[:16],
 		topics:        []string{e.topic(topicCommand), e.topic(topicAck), e.topic(topicQuery)},
 		receive:       e.receive,
 		beforeConnect: e.setWill,

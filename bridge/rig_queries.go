@@ -29,7 +29,7 @@ func (e *RigEnd) answer(payload []byte) {
 	case kindOutcome:
 		outcome := e.rig.Inquire(q.CommandID, q.Deadline)
 		e.send(e.topic(topicReply), reply{V: version, ID: q.ID, Outcome: &outcome})
-	case kindObserve:
+	case kindObserve, kindPicture:
 		if _, repeat := e.observing.LoadOrStore(q.ID, true); repeat {
 			return
 		}
@@ -55,12 +55,19 @@ func (q query) validate() *action.Error {
 		if err := action.CheckID("command id", q.CommandID); err != nil {
 			return err
 		}
+	case kindPicture:
+		if q.Moment != action.Before && q.Moment != action.After {
+			return action.Errorf(action.ValidationFailed, "A picture's moment is before or after.")
+		}
+		if err := action.CheckID("command id", q.CommandID); err != nil {
+			return err
+		}
 	case kindObserve:
 		if q.Width < 0 {
 			return action.Errorf(action.ValidationFailed, "A screenshot's width cannot be negative.")
 		}
 	default:
-		return action.Errorf(action.ValidationFailed, "%.80q is not a kind of query; use clock, outcome, observe, stop or clear.", q.Kind)
+		return action.Errorf(action.ValidationFailed, "%.80q is not a kind of query; use clock, outcome, observe, picture, stop or clear.", q.Kind)
 	}
 	return action.CheckID("query id", q.ID)
 }
@@ -69,7 +76,7 @@ func (e *RigEnd) observe(q query) {
 	defer e.observing.Delete(q.ID)
 	ctx, cancel := context.WithTimeout(e.ctx, observeWithin)
 	defer cancel()
-	seen, err := e.rig.Observe(ctx, q.ObserveRequest)
+	seen, err := e.see(ctx, q)
 	if err != nil {
 		e.refuse(q.ID, err)
 		return

@@ -4,30 +4,38 @@ import (
 	"cmp"
 	"context"
 	"crypto/hmac"
-	"crypto/sha256"
+	"strconv"
+	"time"
 
 	"github.com/robothand/robothand/action"
 )
 
+// A request that finds its key running looks again after a pause that grows between these.
+const (
+	firstPause   = 2 * time.Millisecond
+	longestPause = 100 * time.Millisecond
+)
+
 // Request asks for a batch on one phone.
 type Request struct {
-	Device action.Device
+	Caller Caller
+	Phone  string
 	// Key is the idempotency key. One is made up when it is empty.
 	Key   string
 	Batch action.Batch
+	// OnGrid puts every place, in the batch, its answer and its receipts, on the grid of action.GridSize.
+	OnGrid bool
+	// Blind leaves the observation out even when the batch fails.
+	Blind bool
 }
 
-// claim is one batch's hold on a device.
-type claim struct {
-	key string
-	// answer gets the batch's answer. released closes when the device is free again.
-	answer   chan answer
-	released chan struct{}
-}
+func (r Request) device() action.Device { return action.Device{Org: r.Caller.Org, ID: r.Phone} }
 
 type answer struct {
 	result action.BatchResult
 	err    *action.Error
+	// again means that the phone is not as it was read, and the store has or will have the answer.
+	again bool
 }
 
 // Act runs a batch, or replays what its key already stands for. An error other
@@ -37,7 +45,8 @@ func (l *Ledger) Act(ctx context.Context, request Request) (action.BatchResult, 
 	if request.Key == "" {
 		request.Key = action.NewKey()
 	}
-	if err := cmp.Or(request.Device.Validate(), action.CheckKey(request.Key), request.Batch.Validate()); err != nil {
+	_, err := l.reach(request.Caller, action.ScopeControl, request.Phone)
+	if err := cmp.Or(err, action.CheckKey(request.Key), request.Batch.Validate()); err != nil {
 		return action.BatchResult{}, err
 	}
 	fingerprint, err := l.fingerprint(request)
@@ -45,7 +54,15 @@ func (l *Ledger) Act(ctx context.Context, request Request) (action.BatchResult, 
 		return action.BatchResult{}, err
 	}
 	got := l.runOrReplay(ctx, request, fingerprint)
-	if got.err == nil {
+	for pause := firstPause; got.again; pause = min(2*pause, longestPause) {
+		select {
+		case <-time.After(pause):
+			got = l.runOrReplay(ctx, request, fingerprint)
+		case <-ctx.Done():
+			got = hungUp(request)
+		}
+	}
+	if got.err == nil && !request.Blind {
 		got.result.Observation = l.observeAfter(ctx, request, got.result)
 		if failure := got.result.Failure(); failure != nil {
 			got.result.Results[got.result.Completed].Error = failure.Rematched(got.result.Observation)
@@ -55,73 +72,57 @@ func (l *Ledger) Act(ctx context.Context, request Request) (action.BatchResult, 
 }
 
 func (l *Ledger) runOrReplay(ctx context.Context, request Request, fingerprint []byte) answer {
-	for rechecked := false; ; {
-		earlier, err := l.recall(request, fingerprint)
-		if err != nil {
-			return answer{err: err}
-		}
-		if earlier != nil && earlier.head.Status != action.Pending {
-			return answer{result: earlier.result(request.Batch, true)}
-		}
-		holder, mine := l.claim(request, fingerprint)
-		var (
-			answered <-chan answer
-			released <-chan struct{}
-		)
-		switch {
-		case holder == nil:
-			return answer{err: stopping()}
-		case mine:
-			answered = holder.answer
-		case holder.key == request.Key:
-			released = holder.released
-		case earlier != nil && !rechecked:
-			rechecked = true
-			continue // it has just ended, and another batch has the device already
-		default:
-			return answer{err: action.Errorf(action.DeviceBusy, "The phone is running another batch.")}
-		}
-		select {
-		case got := <-answered:
-			return got
-		case <-released:
-		case <-ctx.Done():
-			return answer{err: action.Errorf(action.InternalError, "The caller stopped waiting; the receipt of %q will have the outcome.", request.Key)}
-		}
+	// Read before the keys, so that its version vouches for all that is read after it.
+	h, storeErr := l.store.hold(request.device())
+	if storeErr != nil {
+		return answer{err: l.storeFailed(storeErr)}
+	}
+	earlier, err := l.recall(request, fingerprint)
+	switch {
+	case err != nil:
+		return answer{err: err}
+	case earlier != nil && earlier.head.Status != action.Pending:
+		return answer{result: earlier.result(request.Batch, true)}
+	case earlier != nil:
+		return answer{again: true}
+	}
+	if err := h.lease.use(request.Batch.LeaseID); err != nil && h.claim == "" {
+		return answer{err: err}
+	}
+	if h.claim != "" {
+		return answer{err: busy()}
+	}
+	select {
+	case got := <-l.start(&batch{Ledger: l, request: request, fingerprint: fingerprint, hold: h}):
+		return got
+	case <-ctx.Done():
+		return hungUp(request)
 	}
 }
 
-// claim starts the batch if the device is free, and otherwise says who holds
-// it. A ledger that is closing gives nil.
-func (l *Ledger) claim(request Request, fingerprint []byte) (holder *claim, mine bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if holder = l.running[request.Device]; holder != nil || l.open.Err() != nil {
-		return holder, false
+func hungUp(request Request) answer {
+	return answer{err: action.Errorf(action.InternalError, "The caller stopped waiting; the receipt of %q will have the outcome.", request.Key)}
+}
+
+// start runs a batch apart from its caller.
+func (l *Ledger) start(b *batch) <-chan answer {
+	answered := make(chan answer, 1)
+	l.starting.RLock()
+	defer l.starting.RUnlock()
+	if l.open.Err() != nil {
+		answered <- answer{err: stopping()}
+		return answered
 	}
-	holder = &claim{key: request.Key, answer: make(chan answer, 1), released: make(chan struct{})}
-	l.running[request.Device] = holder
+	b.claim = l.newClaim()
+	l.running.Store(b.claim, true)
 	l.batches.Go(func() {
-		b := &batch{Ledger: l, request: request, fingerprint: fingerprint}
-		got := b.run()
+		defer l.running.Delete(b.claim)
+		answered <- b.run()
 		if b.unsaved {
-			// The caller hears of the trouble now. The device waits until its record is true again.
-			holder.answer <- got
-			b.saveEventually()
-			l.release(request.Device)
-			return
+			b.saveEventually() // the caller has heard of the trouble, and the phone waits until its record is true again
 		}
-		l.release(request.Device)
-		holder.answer <- got
 	})
-	return holder, true
-}
-
-func (l *Ledger) release(device action.Device) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	close(l.running[device].released)
-	delete(l.running, device)
+	return answered
 }
 
 func (l *Ledger) fingerprint(request Request) ([]byte, *action.Error) {
@@ -130,15 +131,12 @@ func (l *Ledger) fingerprint(request Request) ([]byte, *action.Error) {
 		return nil, action.Errorf(action.ValidationFailed, "A coordinate is not a finite number.")
 	}
 	// With the key in the hash, two presses of the same PIN digit look unrelated.
-	mac := hmac.New(sha256.New, l.options.Secret)
-	mac.Write([]byte(request.Device.String() + "\n" + request.Key + "\n"))
-	mac.Write(body)
-	return mac.Sum(nil), nil
+	return l.mac("batch", request.device().String(), request.Key, strconv.FormatBool(request.OnGrid), string(body)), nil
 }
 
 // recall finds the earlier run of this request, or nil if its keys are unused.
 func (l *Ledger) recall(request Request, fingerprint []byte) (*record, *action.Error) {
-	head, err := l.store.entry(request.Device, request.Key)
+	head, err := l.store.entry(request.device(), request.Key)
 	switch {
 	case err != nil:
 		return nil, l.storeFailed(err)
@@ -160,7 +158,7 @@ func (l *Ledger) recall(request Request, fingerprint []byte) (*record, *action.E
 // and whether or not action i ran.
 func (l *Ledger) checkKeysAreFree(request Request) *action.Error {
 	if key, index, ok := action.SplitStepKey(request.Key); ok {
-		owner, err := l.store.entry(request.Device, key)
+		owner, err := l.store.entry(request.device(), key)
 		if err != nil {
 			return l.storeFailed(err)
 		}
@@ -170,7 +168,7 @@ func (l *Ledger) checkKeysAreFree(request Request) *action.Error {
 	}
 	for i := range request.Batch.Actions {
 		key := action.StepKey(request.Key, i)
-		taken, err := l.store.entry(request.Device, key)
+		taken, err := l.store.entry(request.device(), key)
 		if err != nil {
 			return l.storeFailed(err)
 		}

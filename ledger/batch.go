@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"errors"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -10,37 +12,40 @@ import (
 
 const saveRetryEvery = time.Second
 
-// batch is one request while it holds its device. Each durable commit stores
-// the end of one action and the start of the next, so n actions take n + 1.
+// batch is one request while it runs. Each durable commit stores the end of one
+// action and the start of the next, so n actions take n + 1. The first also
+// claims the phone, and the last frees it.
 type batch struct {
 	*Ledger
 	request     Request
 	fingerprint []byte
+	hold        hold
+	claim       string
 	record      *record
 	began       time.Time
+	// screen is as the rig last described it.
+	screen action.Screen
+	// rigFrame is the observed frame by the rig's own name for it.
+	rigFrame string
 	// unacknowledged is the command whose outcome the next save stores.
 	unacknowledged string
+	// ousted means that another batch came first, or that another ledger has closed this one.
+	ousted bool
 	// unsaved means that the batch has ended and the store does not say so.
 	unsaved bool
 }
 
 func (b *batch) run() answer {
-	// Asked again, because the first answer came before the device was ours.
-	earlier, err := b.recall(b.request, b.fingerprint)
-	if err != nil {
-		return answer{err: err}
-	}
-	if earlier != nil {
-		return b.replay(earlier)
-	}
 	b.began, b.record = time.Now(), newRecord(b.request, b.fingerprint)
 	if err := b.admit(); err != nil {
-		return answer{err: err}
+		// A twin under the same key may have begun meanwhile, and its outcome is then the answer.
+		latest, _ := b.store.hold(b.hold.Device)
+		return answer{err: err, again: latest.version > b.hold.version}
 	}
-	for i, step := range b.request.Batch.Actions {
-		if refusal := b.perform(i, step); refusal != nil {
-			if i == 0 {
-				return answer{err: refusal}
+	for i := range b.request.Batch.Actions {
+		if refusal := b.perform(i); refusal != nil {
+			if i == 0 || b.ousted {
+				return answer{err: refusal, again: b.ousted}
 			}
 			b.record.head.Batch.Refusal = refusal
 			break
@@ -49,22 +54,23 @@ func (b *batch) run() answer {
 			break
 		}
 	}
-	if err := b.save(); err != nil {
-		b.unsaved = true
-		return answer{err: b.storeFailed(err).With("idempotencyKey", b.request.Key)}
+	if err := b.save(true); err != nil {
+		b.unsaved = !b.ousted
+		return answer{err: err.With("idempotencyKey", b.request.Key), again: b.ousted}
 	}
 	return answer{result: b.record.result(b.request.Batch, false)}
 }
 
-// replay answers from a record that nobody is running. One that is still
-// pending is from a write that was reported as failed and yet took effect.
-func (b *batch) replay(earlier *record) answer {
-	if earlier.head.Status == action.Pending {
-		if err := b.interrupt(earlier); err != nil {
-			return answer{err: b.storeFailed(err)}
+// inPixels is the batch as the rig must have it, on the screen as it now is.
+func (b *batch) inPixels() action.Batch {
+	converted := b.request.Batch
+	if b.request.OnGrid {
+		converted.Actions = slices.Clone(converted.Actions)
+		for i, step := range converted.Actions {
+			converted.Actions[i] = b.screen.FromGrid(step)
 		}
 	}
-	return answer{result: earlier.result(b.request.Batch, true)}
+	return converted
 }
 
 // admit checks the whole batch before any of it moves.
@@ -73,55 +79,58 @@ func (b *batch) admit() *action.Error {
 	if err != nil {
 		return err
 	}
-	if err := status.Capabilities.Check(b.request.Batch); err != nil {
+	if err := status.Capabilities.Check(b.inPixels()); err != nil {
 		return err
 	}
-	if frame := b.request.Batch.ObservedFrame; frame != "" {
-		if err := b.checkFrame(b.request.Device, frame); err != nil {
+	if b.hold.doubtful {
+		if err := b.checkNothingCanStillStart(b.hold.Device, status.Clock); err != nil {
 			return err
 		}
 	}
-	return b.checkNothingCanStillStart(b.request.Device, status.Clock)
+	if b.request.Batch.ObservedFrame != "" {
+		b.rigFrame, b.record.head.Batch.Others, err = b.checkFrame(b.request)
+	}
+	return err
 }
 
 func (b *batch) readyRig() (action.RigStatus, *action.Error) {
-	status, err := b.rigs.Status(b.open, b.request.Device)
+	status, err := b.rigs.Status(b.open, b.request.device())
 	switch {
 	case b.open.Err() != nil:
 		return status, stopping()
 	case err != nil:
-		return status, b.explainAbsence(b.request.Device, err)
+		return status, b.explainAbsence(b.request.device(), err)
 	case status.State == action.Stopped:
-		return status, action.Errorf(action.RigStopped, "The rig %q is stopped: %s", b.request.Device.ID, status.Reason)
+		return status, action.Errorf(action.RigStopped, "The rig %q is stopped: %s", b.request.Phone, status.Reason)
 	case status.State != action.Ready:
-		return status, action.Errorf(action.PhoneUnavailable, "The rig %q is not ready: %s", b.request.Device.ID, status.Reason)
+		return status, action.Errorf(action.PhoneUnavailable, "The rig %q is not ready: %s", b.request.Phone, status.Reason)
 	}
+	b.screen = status.Capabilities.Screen
 	return status, nil
 }
 
 // perform records and runs one action. It returns an error only for a refusal
 // before dispatch, which leaves no receipt.
-func (b *batch) perform(index int, step action.Step) *action.Error {
+func (b *batch) perform(index int) *action.Error {
 	if index > 0 && time.Since(b.began) >= b.options.BatchLimit {
 		return action.Errorf(action.ProviderTimeout, "The batch has run for %v, and starts no more actions.", b.options.BatchLimit).
 			With("not_run", len(b.request.Batch.Actions)-index)
 	}
-	began := time.Now()
-	e := newStep(b.request, index)
+	began, step, e := time.Now(), b.request.Batch.Actions[index], newStep(b.request, index)
 	if step.Type != action.Wait {
 		if err := b.address(e); err != nil {
 			return err
 		}
 	}
 	b.record.steps = append(b.record.steps, e)
-	if err := b.save(); err != nil {
+	if err := b.save(false); err != nil {
 		b.record.steps = b.record.steps[:index]
-		return b.storeFailed(err)
+		return err
 	}
 	if step.Type == action.Wait {
 		b.pause(e, time.Duration(step.Ms)*time.Millisecond)
 	} else {
-		b.dispatch(e, step.Action, b.request.Batch.NextTap(index))
+		b.dispatch(e, index)
 	}
 	e.Ms = time.Since(began).Milliseconds()
 	return nil
@@ -138,18 +147,27 @@ func (b *batch) address(e *entry) *action.Error {
 	if e.Action.Touches() && !b.record.touched(len(b.record.steps)) {
 		e.ObservedFrame = b.request.Batch.ObservedFrame
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	e.Seq = max(b.sequences[b.request.Device], status.LastSeq) + 1
-	b.sequences[b.request.Device] = e.Seq
+	e.Seq = max(uint64(b.hold.lastSeq), status.LastSeq) + 1
+	b.hold.lastSeq = int64(e.Seq)
 	return nil
 }
 
-func (b *batch) dispatch(e *entry, a action.Action, next *action.Point) {
-	outcome, answered := b.rigs.Dispatch(b.alive, b.request.Device, action.Command{
+func (b *batch) dispatch(e *entry, index int) {
+	pixels := b.inPixels()
+	cmd := action.Command{
 		ID: e.CommandID, IdempotencyKey: e.IdempotencyKey, Seq: e.Seq,
-		Action: a, Deadline: e.Deadline, ObservedFrame: e.ObservedFrame, Next: next,
-	}, b.options.StartWithin)
+		Action: pixels.Actions[index].Action, Deadline: e.Deadline, Next: pixels.NextTap(index),
+	}
+	if e.ObservedFrame != "" {
+		cmd.ObservedFrame = b.rigFrame
+	}
+	if b.request.Batch.LeaseID != "" {
+		cmd.Fence = uint64(b.hold.lease.fence)
+	}
+	outcome, answered := b.rigs.Dispatch(b.alive, b.hold.Device, cmd, b.options.StartWithin)
+	if b.request.OnGrid {
+		outcome = outcome.OnGrid(b.screen)
+	}
 	switch {
 	case answered:
 		e.conclude(outcome)
@@ -170,13 +188,30 @@ func (b *batch) pause(e *entry, length time.Duration) {
 	}
 }
 
-func (b *batch) save() error {
-	if err := b.store.save(b.record); err != nil {
-		return err
+func (b *batch) save(ended bool) *action.Error {
+	h := b.hold
+	h.lease.renew()
+	if h.claim, h.key = b.claim, b.request.Key; ended {
+		h.free(b.record.last())
+	}
+	err := b.store.save(b.record, func(tx session) error {
+		if b.record.head.stored == "" {
+			return h.put(tx)
+		}
+		if err := h.advance(tx, b.claim); err != nil || b.record.head.Batch.Refusal == nil {
+			return err
+		}
+		return dropStep(tx, h.Device, action.StepKey(b.request.Key, len(b.record.steps)))
+	})
+	if b.ousted = errors.Is(err, errChanged); b.ousted {
+		return busy()
+	}
+	if err != nil {
+		return b.storeFailed(err)
 	}
 	b.track(b.record.last())
 	if b.unacknowledged != "" {
-		b.rigs.Acknowledge(b.request.Device, b.unacknowledged)
+		b.rigs.Acknowledge(b.request.device(), b.unacknowledged)
 		b.unacknowledged = ""
 	}
 	return nil
@@ -190,7 +225,7 @@ func (b *batch) saveEventually() {
 		case <-b.open.Done():
 			return
 		case <-time.After(saveRetryEvery):
-			if b.save() == nil {
+			if b.save(true) == nil || b.ousted {
 				return
 			}
 		}

@@ -2,42 +2,77 @@ package ledger
 
 import (
 	"crypto/sha256"
-	"database/sql"
-	"errors"
+	"encoding/hex"
+
+	"golang.org/x/time/rate"
 
 	"github.com/robothand/robothand/action"
 )
 
-const keyOwnerSQL = `SELECT org_id FROM api_keys WHERE sha256 = ?`
+// burstSeconds is how much of its rate a key can save up.
+const burstSeconds = 2
 
-// Caller is whoever presented an API key.
+// Caller is whoever presented an API key. It reaches only its own organisation.
 type Caller struct {
 	Org string
+	action.Grant
 }
 
-// An API key is long and random, so a plain hash keeps it safe.
-func hashKey(key string) []byte {
-	sum := sha256.Sum256([]byte(key))
-	return sum[:]
+// hashSecret is for what is long and random, which a plain hash keeps safe.
+func hashSecret(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return hex.EncodeToString(sum[:])
 }
 
-// SetAPIKey stores the hash of key under name, and so revokes the key that had that name.
-func (s *Store) SetAPIKey(name, org, key string) error {
-	return s.write(s.durable, func(tx *sql.Tx) error {
-		_, err := tx.Exec(`INSERT INTO api_keys (name, org_id, sha256) VALUES (?, ?, ?)
-			ON CONFLICT (name) DO UPDATE SET org_id = excluded.org_id, sha256 = excluded.sha256`, name, org, hashKey(key))
-		return err
-	})
-}
-
-// Authenticate says whose API key this is.
+// Authenticate says whose API key this is. It asks the store each time, so a revoked key stops at once.
 func (l *Ledger) Authenticate(key string) (Caller, *action.Error) {
-	var caller Caller
-	switch err := l.store.keyOwner.QueryRow(hashKey(key)).Scan(&caller.Org); {
-	case errors.Is(err, sql.ErrNoRows):
-		return Caller{}, action.Errorf(action.Unauthorized, "The API key is missing, or not one of this ledger's.")
+	caller, err := first(all(l.store.read, func(c *Caller) []any { return append(grantFields(&c.Grant), &c.Org) },
+		`SELECT `+grantColumns+`, org_id FROM api_keys WHERE hash = $1 AND revoked = 0`, hashSecret(key)))
+	switch {
 	case err != nil:
 		return Caller{}, l.storeFailed(err)
+	case caller == nil:
+		return Caller{}, action.Errorf(action.Unauthorized, "The API key is missing, revoked, or not one of this ledger's.")
 	}
-	return caller, nil
+	return *caller, nil
+}
+
+// permit opens each of a caller's requests.
+func (l *Ledger) permit(caller Caller, scope action.Scope) *action.Error {
+	if caller.RatePerSecond > 0 && !l.limiter(caller).Allow() {
+		return action.Errorf(action.RateLimited, "The key %q may make %d requests a second.", caller.Name, caller.RatePerSecond)
+	}
+	if !caller.Allows(scope) {
+		return action.Errorf(action.Forbidden, "The key %q lacks the scope %s.", caller.Name, scope).With("scope", scope)
+	}
+	return nil
+}
+
+func (l *Ledger) limiter(caller Caller) *rate.Limiter {
+	limiter, _ := l.limiters.LoadOrStore([2]string{caller.Org, caller.Name}, rate.NewLimiter(rate.Limit(caller.RatePerSecond), burstSeconds*caller.RatePerSecond))
+	return limiter.(*rate.Limiter)
+}
+
+// reach permits a request about one phone, and names that within the caller's organisation.
+func (l *Ledger) reach(caller Caller, scope action.Scope, phone string) (action.Device, *action.Error) {
+	device := action.Device{Org: caller.Org, ID: phone}
+	if err := l.permit(caller, scope); err != nil {
+		return device, err
+	}
+	return device, device.Validate()
+}
+
+func (c Caller) mustBePerson(to string) *action.Error {
+	if c.Kind != action.Person {
+		return action.Errorf(action.Forbidden, "Only a person's key may %s, and %q is an agent's.", to, c.Name)
+	}
+	return nil
+}
+
+// Administer runs one piece of work on the caller's own organisation's credentials.
+func (l *Ledger) Administer(caller Caller, work func(Admin) error) *action.Error {
+	if err := l.permit(caller, action.ScopeAdmin); err != nil {
+		return err
+	}
+	return l.storeFailed(work(Admin{l.store, caller}))
 }

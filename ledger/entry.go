@@ -22,25 +22,29 @@ type entry struct {
 
 	// details are the failure's, with the text from the screen that is never stored.
 	details map[string]any
+	// id and stored are the entry's row and its text there. stored is empty until it has been written.
+	id     int64
+	stored string
 }
 
 type batchFacts struct {
-	Fingerprint []byte `json:"fingerprint"`
-	Size        int    `json:"size"`
+	Fingerprint []byte        `json:"fingerprint"`
+	Size        int           `json:"size"`
+	Others      action.Others `json:"others,omitzero"`
 	// Refusal stopped the batch before the action after its last receipt was dispatched.
 	Refusal *action.Error `json:"refusal,omitempty"`
 }
 
-func newEntry(device action.Device, key string, step action.Step) *entry {
+func newEntry(request Request, key string, step action.Step) *entry {
 	return &entry{Receipt: action.Receipt{
-		OrgID: device.Org, DeviceID: device.ID, IdempotencyKey: key, BackendKind: action.BackendKind,
+		OrgID: request.Caller.Org, DeviceID: request.Phone, Actor: request.Caller.Principal, IdempotencyKey: key, BackendKind: action.BackendKind,
 		Action: step.Type, ArgsSummary: step.Summary(), Status: action.Pending, RequestedAt: now(),
 	}}
 }
 
 func newStep(request Request, index int) *entry {
 	step := request.Batch.Actions[index]
-	e := newEntry(request.Device, action.StepKey(request.Key, index), step)
+	e := newEntry(request, action.StepKey(request.Key, index), step)
 	e.Sensitive = step.Sensitive
 	return e
 }
@@ -49,6 +53,14 @@ func (e *entry) device() action.Device { return action.Device{Org: e.OrgID, ID: 
 
 // touched reports whether a committed action reached the phone.
 func (e *entry) touched() bool { return e.Evidence != nil && e.Evidence.Touch != action.NoTouch }
+
+// felt reports whether the phone felt the action, or may have.
+func (e *entry) felt() bool {
+	if e.Resolution != nil {
+		return e.Resolution.Outcome != action.Failed
+	}
+	return e.touched() || e.RequiresManualReview || e.Cause.IsPartial()
+}
 
 // verdict applies the outcome rule to what a rig said. Whatever falls short of
 // proof, such as a commit without evidence, is Unknown.
@@ -67,6 +79,7 @@ func (e *entry) verdict(o action.Outcome) action.Status {
 
 // conclude records the rig's answer.
 func (e *entry) conclude(o action.Outcome) {
+	e.linkPictures(o)
 	var cause *action.Error
 	switch e.verdict(o) {
 	case action.Committed:
@@ -132,6 +145,7 @@ func (e *entry) hearLate(o action.Outcome) bool {
 	e.Unanswered = false
 	// A rig calls a command that it has forgotten unknown, so a late failure is proof too.
 	if e.RequiresManualReview && proved != action.Unknown {
+		e.linkPictures(o)
 		e.resolve(proved, "rig", o.Evidence)
 		return true
 	}

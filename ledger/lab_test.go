@@ -11,9 +11,17 @@ import (
 
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/bridge/rigtest"
+	"github.com/robothand/robothand/ledger/postgrestest"
 )
 
-var device = rigtest.Device
+var (
+	device                   = rigtest.Device
+	agent, colleague, person = caller("agent", action.Agent), caller("colleague", action.Agent), caller("person", action.Person)
+)
+
+func caller(name, kind string) Caller {
+	return Caller{device.Org, action.Grant{Principal: action.Principal{Name: name, Kind: kind}, Scopes: []action.Scope{action.ScopeControl}}}
+}
 
 // wire reaches a scripted rig directly, and fails on demand.
 type wire struct {
@@ -51,6 +59,10 @@ func (w *wire) Observe(ctx context.Context, _ action.Device, request action.Obse
 	return w.rig.Observe(ctx, request)
 }
 
+func (w *wire) Picture(ctx context.Context, _ action.Device, id string, moment action.Moment) ([]byte, *action.Error) {
+	return w.rig.Picture(ctx, id, moment)
+}
+
 func (w *wire) Stop(_ context.Context, _ action.Device, why string) (action.RigStatus, *action.Error) {
 	w.rig.Stop(why)
 	return w.rig.Status(), nil
@@ -72,15 +84,28 @@ func (w *wire) News() <-chan action.News               { return w.news }
 type lab struct {
 	*Ledger
 	*wire
-	t    *testing.T
-	path string
-	stop func()
+	t          testing.TB
+	name, path string
+	stop       func()
 }
 
-func newLab(t *testing.T) *lab {
-	t.Helper()
+var postgres postgrestest.Server
+
+func TestMain(m *testing.M) {
+	defer postgres.Stop()
+	m.Run()
+}
+
+func onEachStore(t *testing.T, test func(*testing.T, *lab)) {
+	t.Run("sqlite", func(t *testing.T) { test(t, newLab(t)) })
+	t.Run("postgres", func(t *testing.T) { test(t, labAt(t, postgres.Database(t))) })
+}
+
+func newLab(t testing.TB) *lab { return labAt(t, filepath.Join(t.TempDir(), "a ledger?.db")) }
+
+func labAt(t testing.TB, location string) *lab {
 	l := &lab{t: t, wire: &wire{rig: rigtest.New(), news: make(chan action.News)}}
-	l.start(filepath.Join(t.TempDir(), "a ledger?.db"))
+	l.start(location)
 	return l
 }
 
@@ -88,7 +113,7 @@ func (l *lab) start(path string) {
 	l.t.Helper()
 	store, err := OpenStore(l.t.Context(), path)
 	l.must(err)
-	ledger, err := New(store, l.wire, Options{Secret: []byte("secret"), StartWithin: time.Hour, Log: rigtest.Quiet})
+	ledger, err := New(store, l.wire, Options{Secret: []byte("secret"), Name: l.name, StartWithin: time.Hour, Log: rigtest.Quiet})
 	l.must(err)
 	l.Ledger, l.path = ledger, path
 	l.stop = sync.OnceFunc(func() {
@@ -100,13 +125,18 @@ func (l *lab) start(path string) {
 	l.t.Cleanup(l.stop)
 }
 
-// crash starts a new ledger on the files as they are now, as after kill -9.
+// crash starts a new ledger on the store as it is now, as after kill -9.
 func (l *lab) crash() {
 	l.t.Helper()
-	dir := l.t.TempDir()
-	l.must(os.CopyFS(dir, os.DirFS(filepath.Dir(l.path))))
+	if l.store.shared {
+		l.must(l.store.Close())
+	} else {
+		dir := l.t.TempDir()
+		l.must(os.CopyFS(dir, os.DirFS(filepath.Dir(l.path))))
+		l.path = filepath.Join(dir, filepath.Base(l.path))
+	}
 	l.stop()
-	l.start(filepath.Join(dir, filepath.Base(l.path)))
+	l.start(l.path)
 }
 
 func (l *lab) must(err error) {
@@ -123,7 +153,7 @@ func tap(x float64) action.Step {
 func wait(ms int) action.Step { return action.Step{Action: action.Action{Type: action.Wait}, Ms: ms} }
 
 func request(key string, steps ...action.Step) Request {
-	return Request{Device: device, Key: key, Batch: action.Batch{Actions: steps, Observe: action.ObserveNone}}
+	return Request{Caller: agent, Phone: device.ID, Key: key, Batch: action.Batch{Actions: steps, Observe: action.ObserveNone}}
 }
 
 func (l *lab) act(r Request) action.BatchResult {
@@ -157,11 +187,27 @@ func (l *lab) refused(r Request, code action.Code) {
 // receipt is nil for a key that has none.
 func (l *lab) receipt(key string) *action.Receipt {
 	l.t.Helper()
-	lookup, err := l.Receipt(device, key)
+	lookup, err := l.Receipt(agent, device.ID, "", key)
 	if err != nil {
 		l.t.Fatal(err)
 	}
 	return lookup.Receipt
+}
+
+// look gives the caller a frame.
+func (l *lab) look(by Caller) string {
+	l.t.Helper()
+	seen, err := l.Ledger.Observe(l.t.Context(), by, device.ID, "", action.ObserveRequest{})
+	l.want(err, "")
+	return seen.FrameID
+}
+
+// want takes the empty code for no error.
+func (l *lab) want(err *action.Error, code action.Code) {
+	l.t.Helper()
+	if err == nil && code != "" || err != nil && err.Code != code {
+		l.t.Fatalf("got %v, want %q", err, code)
+	}
 }
 
 func (l *lab) wantStrokes(n int) {
@@ -175,6 +221,7 @@ func (l *lab) wantStrokes(n int) {
 func (l *lab) showRig(key string) *action.Receipt {
 	l.t.Helper()
 	rigtest.Eventually(l.t, "a resolution of "+key, func() bool {
+		l.must(l.listOwing())
 		l.news <- action.News{Device: device}
 		return l.receipt(key).Resolution != nil
 	})

@@ -1,15 +1,19 @@
 // Package ledger keeps the receipts. It stores an action before a rig hears of
 // it, stores the outcome before a caller does, and answers a repeated key from
-// what it stored. Reaching rigs is left to the bridge, and HTTP to the API.
+// what it stored. It also decides who may do what, and to which phone. Reaching
+// rigs is left to the bridge, and HTTP to the API.
 package ledger
 
 import (
 	"cmp"
 	"context"
+	"crypto/hmac"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/robothand/robothand/action"
@@ -25,6 +29,8 @@ type Rigs interface {
 	Inquire(ctx context.Context, device action.Device, commandID string, deadline action.Clock) (outcome action.Outcome, answered bool)
 	Acknowledge(device action.Device, commandID string)
 	Observe(context.Context, action.Device, action.ObserveRequest) (action.Observation, *action.Error)
+	// Picture fetches a JPEG that the rig has kept of a command.
+	Picture(ctx context.Context, device action.Device, commandID string, moment action.Moment) ([]byte, *action.Error)
 	// Stop and Clear wait behind nothing, and give the rig's state afterwards.
 	Stop(ctx context.Context, device action.Device, why string) (action.RigStatus, *action.Error)
 	Clear(ctx context.Context, device action.Device, stopID string) (action.RigStatus, *action.Error)
@@ -35,9 +41,14 @@ type Rigs interface {
 
 // Options set a ledger up.
 type Options struct {
-	// Secret keys the hash that binds an idempotency key to its body. Keep it out
-	// of the database, or a sensitive position could be guessed from its hash.
+	// Secret keys the hashes that bind an idempotency key to its body, and a frame to
+	// its phone. Keep it out of the database, or a sensitive position could be guessed
+	// from its hash. Ledgers that share a store need the same one.
 	Secret []byte
+	// Name tells this ledger from the others on a shared store, and stays the same across its restarts.
+	Name string
+	// Lapse is how long another ledger's heartbeat may stand still before its actions are closed; 10 s when zero.
+	Lapse time.Duration
 	// StartWithin is the time from a dispatch to its deadline; 10 s when zero.
 	StartWithin time.Duration
 	// BatchLimit is how long a batch goes on starting actions; 90 s when zero.
@@ -50,83 +61,83 @@ type Ledger struct {
 	store   *Store
 	rigs    Rigs
 	options Options
+	bootID  string
 
 	// open ends when no more actions may start, and alive when nothing more is waited for.
 	open, alive       context.Context
 	refuseMore, abort context.CancelFunc
-	batches, watcher  sync.WaitGroup
+	batches, watchers sync.WaitGroup
+	// starting orders the start of a batch against the closing of the ledger.
+	starting sync.RWMutex
 
-	// resolving makes reading, judging and saving a late outcome one step.
-	resolving sync.Mutex
-
-	mu         sync.Mutex
-	running    map[action.Device]*claim
-	sequences  map[action.Device]uint64
-	unanswered map[action.Device]map[string]action.Clock
+	claims atomic.Uint64
+	// running holds the claims of this process's batches, owing the devices that have
+	// unanswered commands, and limiters the rate limiter of each API key.
+	running, owing, limiters sync.Map
+	// pulses belongs to the heartbeat.
+	pulses map[string]pulse
 }
 
-// New closes whatever the last process left in flight, and starts listening to the rigs.
+// New closes whatever its last process left in flight, and starts listening to the rigs.
 func New(store *Store, rigs Rigs, options Options) (*Ledger, error) {
 	if len(options.Secret) == 0 {
 		return nil, errors.New("ledger: it needs a secret for its keyed hash")
 	}
+	if !store.shared {
+		options.Name = "" // whoever had the file before has gone, whatever it was called
+	}
+	options.Lapse = cmp.Or(options.Lapse, 10*time.Second)
 	options.StartWithin = cmp.Or(options.StartWithin, 10*time.Second)
 	options.BatchLimit = cmp.Or(options.BatchLimit, 90*time.Second)
 	options.Log = cmp.Or(options.Log, slog.Default())
-	sequences, err := store.sequences()
-	if err != nil {
-		return nil, fmt.Errorf("ledger: reading its devices: %w", err)
-	}
-	l := &Ledger{
-		store: store, rigs: rigs, options: options, sequences: sequences,
-		running: map[action.Device]*claim{}, unanswered: map[action.Device]map[string]action.Clock{},
-	}
-	if err := l.closeInterrupted(); err != nil {
-		return nil, fmt.Errorf("ledger: closing the actions that were in flight: %w", err)
+	l := &Ledger{store: store, rigs: rigs, options: options, bootID: newSecret("")[:16]}
+	if err := l.join(); err != nil {
+		return nil, fmt.Errorf("ledger: %w", err)
 	}
 	l.alive, l.abort = context.WithCancel(context.Background())
 	l.open, l.refuseMore = context.WithCancel(l.alive)
-	l.watcher.Go(l.watch)
+	l.watchers.Go(l.watch)
+	l.watchers.Go(l.keepBeating)
 	return l, nil
 }
 
 // Close starts no more actions, and waits for those in flight until ctx ends.
 // Any that are left are recorded as interrupted. The store stays open.
 func (l *Ledger) Close(ctx context.Context) {
-	l.mu.Lock()
+	l.starting.Lock()
 	l.refuseMore()
-	l.mu.Unlock()
+	l.starting.Unlock()
 	defer context.AfterFunc(ctx, l.abort)()
 	l.batches.Wait()
 	l.abort()
-	l.watcher.Wait()
+	l.watchers.Wait()
+	l.leave()
 }
 
-// Receipt looks a key up.
-func (l *Ledger) Receipt(device action.Device, key string) (action.Lookup, *action.Error) {
-	if err := cmp.Or(device.Validate(), action.CheckReceiptKey(key)); err != nil {
-		return action.Lookup{}, err
+// mac is the keyed hash of some lines of text.
+func (l *Ledger) mac(lines ...string) []byte {
+	mac := hmac.New(sha256.New, l.options.Secret)
+	for _, line := range lines {
+		mac.Write([]byte(line + "\n"))
 	}
-	e, err := l.store.entry(device, key)
-	if err != nil {
-		return action.Lookup{}, l.storeFailed(err)
-	}
-	if e == nil {
-		return action.Lookup{}, nil
-	}
-	return action.Lookup{Found: true, Receipt: &e.Receipt}, nil
+	return mac.Sum(nil)
 }
 
+// storeFailed words a store's error for a caller. It passes on nil, and a refusal.
 func (l *Ledger) storeFailed(err error) *action.Error {
-	l.options.Log.Error("the ledger's database failed; check its disk", "error", err)
+	if refusal, ok := errors.AsType[*action.Error](err); ok || err == nil {
+		return refusal
+	}
+	l.options.Log.Error("the ledger's database failed; check its disk, or its server", "error", err)
 	return action.Errorf(action.InternalError, "The ledger cannot use its database; its log says why.")
 }
 
 // explainAbsence corrects "not found" for a phone that an earlier process has driven.
 func (l *Ledger) explainAbsence(device action.Device, err *action.Error) *action.Error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if _, known := l.sequences[device]; known && err.Code == action.PhoneNotFound {
+	if err.Code != action.PhoneNotFound {
+		return err
+	}
+	if h, _ := l.store.hold(device); h.version > 0 {
 		return action.Errorf(action.PhoneUnavailable, "The rig %q has not connected since the ledger started.", device.ID)
 	}
 	return err
@@ -134,6 +145,10 @@ func (l *Ledger) explainAbsence(device action.Device, err *action.Error) *action
 
 func stopping() *action.Error {
 	return action.Errorf(action.PhoneUnavailable, "The ledger is shutting down.")
+}
+
+func busy() *action.Error {
+	return action.Errorf(action.DeviceBusy, "The phone is running another batch.")
 }
 
 // now is the ledger's clock, at the precision of a receipt.

@@ -18,7 +18,7 @@ type record struct {
 // newRecord gives a batch of one the action and arguments of its only member.
 func newRecord(request Request, fingerprint []byte) *record {
 	steps := request.Batch.Actions
-	head := newEntry(request.Device, request.Key, steps[0])
+	head := newEntry(request, request.Key, steps[0])
 	if len(steps) > 1 {
 		head.Action, head.ArgsSummary = action.BatchAction, map[string]any{"actions": len(steps)}
 	}
@@ -44,7 +44,7 @@ func (r *record) refresh() {
 	head.Status, head.CommittedAt, head.Reason = last.Status, last.CommittedAt, last.Reason
 	head.RequiresManualReview = last.RequiresManualReview
 	if head.Batch.Size == 1 {
-		head.Evidence, head.DurationMs = last.Evidence, last.DurationMs
+		head.Evidence, head.DurationMs, head.Pictures = last.Evidence, last.DurationMs, last.Pictures
 	}
 
 	failed := len(r.steps) - 1
@@ -79,9 +79,9 @@ func advise(cause *action.Error, resolution *action.Resolution, afterTouches boo
 	advised.Retryable = false
 	switch {
 	case resolution != nil && resolution.Outcome == action.Committed:
-		advised.Next = "The action has since been proved to have happened. Do not repeat it: observe the screen and go on from there."
+		advised.Next = "The action has since been found to have happened. Do not repeat it: observe the screen and go on from there."
 	case resolution != nil && resolution.Outcome == action.Failed && !afterTouches:
-		advised.Next = "It has since been proved that nothing was done on the phone. " + newKey
+		advised.Next = "It has since been found that nothing was done on the phone. " + newKey
 	case cause.Code == action.OutcomeUnknown || cause.IsPartial():
 	case afterTouches:
 		advised.Next = "This action did nothing, but earlier ones of the batch reached the phone. Observe the screen, and send only what is left. " +
@@ -94,7 +94,7 @@ func advise(cause *action.Error, resolution *action.Resolution, afterTouches boo
 
 // result is the answer to the request that made, or repeats, this finished record.
 func (r *record) result(request action.Batch, replayed bool) action.BatchResult {
-	result := action.BatchResult{IdempotencyKey: r.head.IdempotencyKey, Deduplicated: replayed}
+	result := action.BatchResult{IdempotencyKey: r.head.IdempotencyKey, Deduplicated: replayed, Others: r.head.Batch.Others}
 	cause := r.last().Cause
 	for i, e := range r.steps {
 		one := action.Result{

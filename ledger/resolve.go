@@ -1,7 +1,7 @@
 package ledger
 
 import (
-	"maps"
+	"errors"
 
 	"golang.org/x/sync/errgroup"
 
@@ -11,67 +11,23 @@ import (
 // inquiriesAtOnce bounds the rigs that are being asked about old commands.
 const inquiriesAtOnce = 16
 
-// closeInterrupted runs at start-up, when whatever is pending has lost its process.
-func (l *Ledger) closeInterrupted() error {
-	steps, err := l.store.openSteps()
-	if err != nil {
-		return err
-	}
-	for _, step := range steps {
-		if step.Status != action.Pending {
-			l.track(step)
-			continue
-		}
-		r, err := l.store.recordOf(step)
-		if err != nil {
-			return err
-		}
-		if err := l.interrupt(r); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (l *Ledger) interrupt(r *record) error {
-	r.last().interrupt()
-	if err := l.store.save(r); err != nil {
-		return err
-	}
-	l.track(r.last())
-	return nil
-}
-
-// track keeps the list of unanswered commands in step with a stored entry.
+// track notes a stored entry that its rig has yet to answer for.
 func (l *Ledger) track(e *entry) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	device := e.device()
-	if !e.Unanswered {
-		delete(l.unanswered[device], e.CommandID)
-		return
+	if e.Unanswered {
+		l.options.Log.Warn("an action's outcome is unknown until its rig answers", "phone", e.DeviceID, "key", e.IdempotencyKey, "reason", e.Reason)
+		l.owing.Store(e.device(), true)
 	}
-	l.options.Log.Warn("an action's outcome is unknown until its rig answers", "phone", e.DeviceID, "key", e.IdempotencyKey, "reason", e.Reason)
-	if l.unanswered[device] == nil {
-		l.unanswered[device] = map[string]action.Clock{}
-	}
-	l.unanswered[device][e.CommandID] = e.Deadline
-}
-
-func (l *Ledger) unansweredBy(device action.Device) map[string]action.Clock {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return maps.Clone(l.unanswered[device])
 }
 
 // checkNothingCanStillStart keeps a device busy while an unanswered command has time left.
 func (l *Ledger) checkNothingCanStillStart(device action.Device, clock action.Clock) *action.Error {
-	for id, deadline := range l.unansweredBy(device) {
-		if deadline.BootID == clock.BootID && clock.Ms <= deadline.Ms && !l.inquire(device, id, deadline) {
-			return action.Errorf(action.DeviceBusy, "An action from before the ledger restarted may still be running.")
+	steps, err := l.store.unansweredBy(device)
+	for _, e := range steps {
+		if e.Deadline.BootID == clock.BootID && clock.Ms <= e.Deadline.Ms && !l.inquire(device, e.CommandID, e.Deadline) {
+			return action.Errorf(action.DeviceBusy, "An action that was interrupted may still be running.")
 		}
 	}
-	return nil
+	return l.storeFailed(err)
 }
 
 // watch takes late outcomes, and asks each rig that shows itself about its unanswered commands.
@@ -86,11 +42,12 @@ func (l *Ledger) watch() {
 		case news := <-l.rigs.News():
 			if news.Outcome != nil {
 				l.hearLate(news.Device, *news.Outcome)
-			} else if commands := l.unansweredBy(news.Device); len(commands) > 0 {
-				// With no room now, the rig's next presence brings it up again.
+			} else if _, owes := l.owing.LoadAndDelete(news.Device); owes {
+				// Whatever stays unanswered, the next heartbeat brings up again.
 				inquiries.TryGo(func() error {
-					for id, deadline := range commands {
-						l.inquire(news.Device, id, deadline)
+					steps, _ := l.store.unansweredBy(news.Device)
+					for _, e := range steps {
+						l.inquire(news.Device, e.CommandID, e.Deadline)
 					}
 					return nil
 				})
@@ -120,23 +77,16 @@ func (l *Ledger) hearLate(device action.Device, outcome action.Outcome) {
 }
 
 func (l *Ledger) storeLate(device action.Device, outcome action.Outcome) (stored bool, err error) {
-	l.resolving.Lock()
-	defer l.resolving.Unlock()
 	e, err := l.store.entryOfCommand(device, outcome.CommandID)
 	// A command that is not ours is for its sender to acknowledge, and a pending one for its batch.
 	if err != nil || e == nil || e.Status == action.Pending {
 		return false, err
 	}
-	if e.hearLate(outcome) {
-		r, err := l.store.recordOf(e)
-		if err != nil {
-			return false, err
-		}
-		r.steps[len(r.steps)-1] = e // an unknown outcome ends its batch
-		if err := l.store.save(r); err != nil {
-			return false, err
-		}
+	if !e.hearLate(outcome) {
+		return true, nil
 	}
-	l.track(e)
-	return true, nil
+	if err = l.store.amend(e); errors.Is(err, errChanged) {
+		return l.storeLate(device, outcome) // an entry changes at most twice once it is closed
+	}
+	return err == nil, err
 }

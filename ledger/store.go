@@ -7,115 +7,73 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
-	"os"
-	"path/filepath"
-	"sync"
+	"slices"
+	"strings"
 
-	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the database/sql driver
 )
 
-//go:embed migrations/*.sql
+//go:embed migrations
 var migrations embed.FS
 
-const readers = 4
+// errChanged means that a row was not as its writer had read it, and that nothing was written.
+var errChanged = errors.New("another writer came first")
 
-// Store is the ledger's SQLite database. One process at a time may have it open.
+// Store is the ledger's database, in SQLite or PostgreSQL. The same statements run on both.
 type Store struct {
-	lock *flock.Flock
-	// durable syncs each commit. quick serves reads, and writes that may be lost
-	// to a power cut, though not to a crash.
-	durable, quick *sql.DB
-	// writing keeps the two pools out of SQLite's busy handler, which sleeps.
-	writing sync.Mutex
-
-	putEntry, putSeq, entryByKey, entryByCommand, keyOwner *sql.Stmt
+	// read serves actions, and reports the slow queries that must not hold them up.
+	read, reports session
+	// write runs change in a transaction, and returns once that is durable. It takes no
+	// context: a write that has been decided on is finished, whoever has stopped waiting.
+	// change may run twice, and returns errChanged only before it has written anything.
+	write   func(change func(session) error) error
+	shared  bool
+	closers []func() error
 }
 
-// OpenStore opens the database at path, creating or upgrading it as needed.
-func OpenStore(ctx context.Context, path string) (*Store, error) {
-	s := &Store{lock: flock.New(path + ".lock")}
-	locked, err := s.lock.TryLock()
+// session runs statements.
+type session interface {
+	ExecContext(ctx context.Context, text string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, text string, args ...any) (*sql.Rows, error)
+}
+
+// OpenStore opens a ledger's database, creating or upgrading it as needed. location is
+// a PostgreSQL URL, or the path of an SQLite file, which takes one ledger at a time.
+func OpenStore(ctx context.Context, location string) (*Store, error) {
+	return openStore(ctx, location, true)
+}
+
+// AttachStore opens the database to administer it, whether or not a ledger is running.
+func AttachStore(ctx context.Context, location string) (*Store, error) {
+	return openStore(ctx, location, false)
+}
+
+func openStore(ctx context.Context, location string, alone bool) (*Store, error) {
+	var err error
+	s := &Store{shared: strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")}
+	if s.shared {
+		err = s.openPostgres(ctx, location)
+	} else if err = s.openSQLite(ctx, location, alone); err != nil {
+		err = fmt.Errorf("%s: %w", location, err)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("ledger: %w; check that the data directory exists and is writable", err)
-	}
-	if !locked {
-		return nil, fmt.Errorf("ledger: another process is using %s; stop it, or use another data directory", path)
-	}
-	if err := s.open(ctx, path); err != nil {
-		return nil, errors.Join(fmt.Errorf("ledger: %s: %w", path, err), s.Close())
+		return nil, errors.Join(fmt.Errorf("ledger: %w", err), s.Close())
 	}
 	return s, nil
 }
 
-func (s *Store) open(ctx context.Context, path string) error {
-	path, err := filepath.Abs(path)
+func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, dir string, options ...goose.ProviderOption) error {
+	files, err := fs.Sub(migrations, "migrations/"+dir)
 	if err != nil {
 		return err
 	}
-	// SQLite would make the file readable by all, and gives its WAL the same mode.
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
-	if err != nil {
-		return err
-	}
-	if err := file.Close(); err != nil {
-		return err
-	}
-	if s.durable, err = openPool(path, "FULL", 1); err != nil {
-		return err
-	}
-	if s.quick, err = openPool(path, "NORMAL", readers); err != nil {
-		return err
-	}
-	if err := migrate(ctx, s.durable); err != nil {
-		return err
-	}
-	for _, statement := range []struct {
-		into **sql.Stmt
-		db   *sql.DB
-		text string
-	}{
-		{&s.putEntry, s.durable, putEntrySQL},
-		{&s.putSeq, s.durable, putSeqSQL},
-		{&s.entryByKey, s.quick, entryByKeySQL},
-		{&s.entryByCommand, s.quick, entryByCommandSQL},
-		{&s.keyOwner, s.quick, keyOwnerSQL},
-	} {
-		if *statement.into, err = statement.db.PrepareContext(ctx, statement.text); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func openPool(path, synchronous string, size int) (*sql.DB, error) {
-	settings := url.Values{
-		"_pragma": {"busy_timeout(5000)", "journal_mode(WAL)", "synchronous(" + synchronous + ")"},
-		"_txlock": {"immediate"},
-	}
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: settings.Encode()}).String())
-	if err != nil {
-		return nil, err
-	}
-	db.SetMaxOpenConns(size)
-	db.SetMaxIdleConns(size)
-	return db, nil
-}
-
-func migrate(ctx context.Context, db *sql.DB) error {
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files, goose.WithDisableGlobalRegistry(true))
+	provider, err := goose.NewProvider(dialect, db, files, append(options, goose.WithDisableGlobalRegistry(true))...)
 	if err != nil {
 		return err
 	}
 	current, latest, err := provider.GetVersions(ctx)
 	if err != nil {
-		return fmt.Errorf("%w; if the file is damaged restore it from a backup, because a new one would let used keys run again", err)
+		return fmt.Errorf("%w; if the database is damaged restore it from a backup, because a new one would let used keys run again", err)
 	}
 	if current > latest {
 		return fmt.Errorf("its schema is version %d, and this robothand knows up to %d; upgrade robothand", current, latest)
@@ -125,27 +83,69 @@ func migrate(ctx context.Context, db *sql.DB) error {
 }
 
 // Close closes the database and frees it for another process.
-func (s *Store) Close() error {
-	var err error
-	for _, db := range []*sql.DB{s.quick, s.durable} {
-		if db != nil {
-			err = errors.Join(err, db.Close())
-		}
+func (s *Store) Close() (err error) {
+	for _, closer := range slices.Backward(s.closers) {
+		err = errors.Join(err, closer())
 	}
-	return errors.Join(err, s.lock.Unlock())
+	s.closers = nil
+	return err
 }
 
-// write runs change in one transaction. It takes no context: a write that has
-// been decided on is finished, whoever has stopped waiting for it.
-func (s *Store) write(db *sql.DB, change func(*sql.Tx) error) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	tx, err := db.Begin()
+func exec(db session, text string, args ...any) error {
+	_, err := db.ExecContext(context.Background(), text, args...)
+	return err
+}
+
+// swap runs a conditional write, and gives errChanged if it touched no row.
+func swap(db session, text string, args ...any) error {
+	result, err := db.ExecContext(context.Background(), text, args...)
 	if err != nil {
 		return err
 	}
-	if err := change(tx); err != nil {
-		return errors.Join(err, tx.Rollback())
+	n, err := result.RowsAffected()
+	if err == nil && n == 0 {
+		return errChanged
 	}
-	return tx.Commit()
+	return err
+}
+
+// writeOne is a transaction of one statement, which gives errChanged if it touched no row.
+func (s *Store) writeOne(text string, args ...any) error {
+	return s.write(func(tx session) error { return swap(tx, text, args...) })
+}
+
+// all reads each row into a T, through the pointers that fields gives.
+func all[T any](db session, fields func(*T) []any, text string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(context.Background(), text, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var found []T
+	for rows.Next() {
+		found = append(found, *new(T))
+		if err := rows.Scan(fields(&found[len(found)-1])...); err != nil {
+			return nil, err
+		}
+	}
+	return found, rows.Err()
+}
+
+// first gives nil when there is no row.
+func first[T any](found []T, err error) (*T, error) {
+	if len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], err
+}
+
+// itself is the fields of a row that has one column.
+func itself[T any](value *T) []any { return []any{value} }
+
+// bit is a truth value as both databases store it.
+func bit(set bool) int64 {
+	if set {
+		return 1
+	}
+	return 0
 }

@@ -1,67 +1,108 @@
 package ledger
 
 import (
-	"database/sql"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	"github.com/robothand/robothand/action"
 )
 
 const (
-	putEntrySQL = `INSERT INTO receipts (org_id, device_id, key, command_id, open, entry) VALUES (?, ?, ?, nullif(?, ''), ?, ?)
-		ON CONFLICT (org_id, device_id, key) DO UPDATE SET open = excluded.open, entry = excluded.entry`
-	putSeqSQL = `INSERT INTO devices (org_id, device_id, last_seq) VALUES (?, ?, ?)
-		ON CONFLICT DO UPDATE SET last_seq = excluded.last_seq`
-	entryByKeySQL     = `SELECT entry FROM receipts WHERE org_id = ? AND device_id = ? AND key = ?`
-	entryByCommandSQL = `SELECT entry FROM receipts WHERE org_id = ? AND device_id = ? AND command_id = ?`
+	selectEntries = `SELECT id, entry FROM receipts WHERE `
+	ofDevice      = `org_id = $1 AND device_id = $2`
 )
 
-// save stores a batch in one durable commit. Only its last two actions can have
-// changed since it was last saved: the one that has ended and the one that begins.
-func (s *Store) save(r *record) error {
+func entryFields(e *entry) []any { return []any{&e.id, (*storedEntry)(e)} }
+
+// storedEntry reads an entry from its column, and remembers the text for amend.
+type storedEntry entry
+
+func (e *storedEntry) Scan(column any) error {
+	e.stored, _ = column.(string) // anything else fails as empty JSON
+	return json.Unmarshal([]byte(e.stored), (*entry)(e))
+}
+
+// row is an entry made ready to write, so that the writer has only to bind it.
+type row struct {
+	entry *entry
+	text  string
+}
+
+// changedRows refreshes a record. Only its last two actions can have changed
+// since it was last saved: the one that has ended and the one that begins.
+func (r *record) changedRows() ([]row, error) {
 	r.refresh()
-	return s.write(s.durable, func(tx *sql.Tx) error {
-		for _, e := range append([]*entry{r.head}, r.steps[max(0, len(r.steps)-2):]...) {
-			text, err := json.Marshal(e)
-			if err != nil {
-				return err
-			}
-			open := e.Status == action.Pending || e.Unanswered
-			if _, err := tx.Stmt(s.putEntry).Exec(e.OrgID, e.DeviceID, e.IdempotencyKey, e.CommandID, open, string(text)); err != nil {
-				return err
-			}
+	var rows []row
+	for _, e := range append([]*entry{r.head}, r.steps[max(0, len(r.steps)-2):]...) {
+		text, err := json.Marshal(e)
+		if err != nil {
+			return nil, err
 		}
-		if last := r.last(); last.Status == action.Pending && last.CommandID != "" {
-			_, err := tx.Stmt(s.putSeq).Exec(last.OrgID, last.DeviceID, int64(last.Seq))
-			return err
+		if string(text) != e.stored {
+			rows = append(rows, row{e, string(text)})
 		}
-		return nil
+	}
+	return rows, nil
+}
+
+func (r row) put(tx session) error {
+	e := r.entry
+	args := append(make([]any, 0, 14), e.OrgID, e.DeviceID, e.IdempotencyKey, string(e.Status), bit(e.felt()), bit(e.RequiresManualReview), bit(e.Unanswered), r.text)
+	if e.stored != "" {
+		return exec(tx, `UPDATE receipts SET status = $4, felt = $5, review = $6, unanswered = $7, entry = $8 WHERE `+ofDevice+` AND key = $3`, args...)
+	}
+	return exec(tx, `INSERT INTO receipts (org_id, device_id, key, status, felt, review, unanswered, entry, step, command_id, action, actor, by_person, requested_ms)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, nullif($10, ''), $11, $12, $13, $14)`,
+		append(args, bit(e.Batch == nil), e.CommandID, string(e.Action), e.Actor.Name, bit(e.Actor.Kind == action.Person), e.RequestedAt.UnixMilli())...)
+}
+
+// save stores a record in one durable commit, if guard finds that it is still the caller's to write.
+func (s *Store) save(r *record, guard func(session) error) error {
+	rows, err := r.changedRows()
+	if err != nil {
+		return err
+	}
+	err = s.write(func(tx session) error {
+		err := guard(tx)
+		for i := 0; i < len(rows) && err == nil; i++ {
+			err = rows[i].put(tx)
+		}
+		return err
+	})
+	if err == nil {
+		for _, row := range rows {
+			row.entry.stored = row.text
+		}
+	}
+	return err
+}
+
+// amend stores a change to a finished batch's last action, unless that has changed since it was read.
+func (s *Store) amend(step *entry) error {
+	r, err := s.recordOf(step)
+	if err != nil {
+		return err
+	}
+	r.steps[len(r.steps)-1] = step // an unknown outcome ends its batch
+	return s.save(r, func(tx session) error {
+		return swap(tx, `UPDATE receipts SET status = status WHERE id = $1 AND entry = $2`, step.id, step.stored)
 	})
 }
 
-type scanner interface{ Scan(...any) error }
-
-// scanEntry returns nil when there is no row.
-func scanEntry(row scanner) (*entry, error) {
-	var text []byte
-	switch err := row.Scan(&text); {
-	case errors.Is(err, sql.ErrNoRows):
-		return nil, nil
-	case err != nil:
-		return nil, err
-	}
-	e := &entry{}
-	return e, json.Unmarshal(text, e)
+// dropStep removes an action that never began, which a write that was reported as failed may have stored.
+func dropStep(tx session, device action.Device, key string) error {
+	return exec(tx, `DELETE FROM receipts WHERE `+ofDevice+` AND key = $3 AND status = 'pending'`, device.Org, device.ID, key)
 }
 
 func (s *Store) entry(device action.Device, key string) (*entry, error) {
-	return scanEntry(s.entryByKey.QueryRow(device.Org, device.ID, key))
+	return first(all(s.read, entryFields, selectEntries+ofDevice+` AND key = $3`, device.Org, device.ID, key))
 }
 
 func (s *Store) entryOfCommand(device action.Device, commandID string) (*entry, error) {
-	return scanEntry(s.entryByCommand.QueryRow(device.Org, device.ID, commandID))
+	if action.CheckID("command id", commandID) != nil {
+		return nil, nil //nolint:nilerr // no command of ours has such an id
+	}
+	return first(all(s.read, entryFields, selectEntries+ofDevice+` AND command_id = $3`, device.Org, device.ID, commandID))
 }
 
 // record loads the batch with the given head.
@@ -77,14 +118,18 @@ func (s *Store) record(head *entry) (*record, error) {
 	return r, nil
 }
 
-// recordOf loads the batch that step belongs to.
-func (s *Store) recordOf(step *entry) (*record, error) {
-	key, _, _ := action.SplitStepKey(step.IdempotencyKey)
-	head, err := s.required(step.device(), key)
+func (s *Store) recordAt(device action.Device, key string) (*record, error) {
+	head, err := s.required(device, key)
 	if err != nil {
 		return nil, err
 	}
 	return s.record(head)
+}
+
+// recordOf loads the batch that step belongs to.
+func (s *Store) recordOf(step *entry) (*record, error) {
+	key, _, _ := action.SplitStepKey(step.IdempotencyKey)
+	return s.recordAt(step.device(), key)
 }
 
 func (s *Store) required(device action.Device, key string) (*entry, error) {
@@ -95,43 +140,13 @@ func (s *Store) required(device action.Device, key string) (*entry, error) {
 	return e, err
 }
 
-// openSteps lists the actions that are pending or that a rig has yet to answer for.
-func (s *Store) openSteps() ([]*entry, error) {
-	rows, err := s.quick.Query(`SELECT entry FROM receipts WHERE open = 1`)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var steps []*entry
-	for rows.Next() {
-		e, err := scanEntry(rows)
-		if err != nil {
-			return nil, err
-		}
-		if e.Batch == nil {
-			steps = append(steps, e)
-		}
-	}
-	return steps, rows.Err()
+// unansweredBy lists the actions that were closed with no word from the device's rig.
+func (s *Store) unansweredBy(device action.Device) ([]entry, error) {
+	return all(s.read, entryFields, selectEntries+ofDevice+` AND unanswered = 1`, device.Org, device.ID)
 }
 
-// sequences gives the last sequence number of each device that has had a command.
-func (s *Store) sequences() (map[action.Device]uint64, error) {
-	rows, err := s.quick.Query(`SELECT org_id, device_id, last_seq FROM devices`)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	sequences := map[action.Device]uint64{}
-	for rows.Next() {
-		var (
-			device action.Device
-			seq    int64
-		)
-		if err := rows.Scan(&device.Org, &device.ID, &seq); err != nil {
-			return nil, err
-		}
-		sequences[device] = uint64(seq)
-	}
-	return sequences, rows.Err()
+func deviceFields(d *action.Device) []any { return []any{&d.Org, &d.ID} }
+
+func (s *Store) devicesThatOweAnswers() ([]action.Device, error) {
+	return all(s.read, deviceFields, `SELECT DISTINCT org_id, device_id FROM receipts WHERE unanswered = 1`)
 }

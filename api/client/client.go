@@ -5,12 +5,14 @@ package client
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"path"
 	"strconv"
 	"time"
 
@@ -25,10 +27,10 @@ const (
 
 // Client is safe for concurrent use.
 type Client struct {
-	phonesURL *url.URL
-	phoneURL  *url.URL
-	apiKey    string
-	http      *http.Client
+	base   *url.URL
+	phone  string
+	apiKey string
+	http   *http.Client
 }
 
 // New makes a client for one phone of the API at baseURL.
@@ -41,15 +43,22 @@ func New(baseURL, apiKey, phone string) (*Client, error) {
 		return nil, err
 	}
 	return &Client{
-		phonesURL: base.JoinPath("v1", "phones"),
-		phoneURL:  base.JoinPath("v1", "phones", phone),
-		apiKey:    apiKey,
+		base:   base,
+		phone:  phone,
+		apiKey: apiKey,
 		http: &http.Client{
 			Timeout: requestTimeout,
 			// Following a redirect would send the action a second time.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
 	}, nil
+}
+
+// Trust says whom to trust at an https:// address, in place of the system's authorities. Call it before any request.
+func (c *Client) Trust(config *tls.Config) {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.TLSClientConfig = config
+	c.http.Transport = transport
 }
 
 // LostAnswerError means that a batch may or may not have run. Its key finds out.
@@ -119,9 +128,7 @@ func (c *Client) Receipt(ctx context.Context, key string) (action.Lookup, error)
 }
 
 func (c *Client) url(route string, query url.Values) string {
-	address := c.phoneURL.JoinPath(route)
-	address.RawQuery = query.Encode()
-	return address.String()
+	return c.URL(path.Join("v1/phones", c.phone, route), query)
 }
 
 func (c *Client) get(ctx context.Context, address string, into any) error {
@@ -136,9 +143,21 @@ func (c *Client) call(ctx context.Context, method, address string, into any) err
 	return c.do(request, into)
 }
 
-func (c *Client) do(request *http.Request, into any) error {
+// Send sends any request with the client's API key.
+func (c *Client) Send(request *http.Request) (*http.Response, error) {
 	request.Header.Set("Authorization", "Bearer "+c.apiKey)
-	response, err := c.http.Do(request)
+	return c.http.Do(request)
+}
+
+// URL is the address of one of the API's paths.
+func (c *Client) URL(route string, query url.Values) string {
+	address := c.base.JoinPath(route)
+	address.RawQuery = query.Encode()
+	return address.String()
+}
+
+func (c *Client) do(request *http.Request, into any) error {
+	response, err := c.Send(request)
 	if err != nil {
 		return fmt.Errorf("%w (is the ledger running at that address?)", err)
 	}

@@ -25,7 +25,7 @@ func startLedger() (url, apiKey string, stop func()) {
 	dir, apiKey := sure(os.MkdirTemp("", "robothand-example")), "example-key"
 	mqtt := sure(broker.Start(broker.Options{Listen: "127.0.0.1:0", Dir: dir}, rigtest.Quiet))
 	store := sure(ledger.OpenStore(context.Background(), filepath.Join(dir, "ledger.db")))
-	sure("", store.SetAPIKey("example", rigtest.Device.Org, apiKey))
+	sure("", store.Admin(rigtest.Device.Org).SetOwnerKey("example", apiKey))
 	rigs := sure(bridge.ConnectLedger(mqtt.Access(), rigtest.Device.Org, rigtest.Patience, rigtest.Quiet))
 	book := sure(ledger.New(store, rigs, ledger.Options{Secret: []byte("example"), Log: rigtest.Quiet}))
 	rig := sure(bridge.ServeRig(mqtt.Access(), rigtest.Device, rigtest.New(), rigtest.Quiet))

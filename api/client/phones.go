@@ -11,14 +11,14 @@ import (
 // Phones lists every phone of the API key's organisation.
 func (c *Client) Phones(ctx context.Context) (action.PhoneList, error) {
 	var list action.PhoneList
-	err := c.get(ctx, c.phonesURL.String(), &list)
+	err := c.get(ctx, c.URL("v1/phones", nil), &list)
 	return list, err
 }
 
 // Phone gives the phone's state and capabilities.
 func (c *Client) Phone(ctx context.Context) (action.Phone, error) {
 	var phone action.Phone
-	err := c.get(ctx, c.phoneURL.String(), &phone)
+	err := c.get(ctx, c.url("", nil), &phone)
 	return phone, err
 }
 

@@ -4,6 +4,8 @@
 package broker
 
 import (
+	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -11,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync"
 
 	"github.com/nats-io/nats-server/v2/server"
 
@@ -26,16 +29,25 @@ type Options struct {
 	// Username and Password are asked of every client. Only a loopback listener may go without.
 	Username string
 	Password string
+	// Logins, when set, also lets each rig in under its own login, to its own topics.
+	Logins Logins
+	// TLS, when set, is asked of every client.
+	TLS *tls.Config
 }
 
 // Broker is a running broker.
 type Broker struct {
-	server *server.Server
-	access bridge.Broker
+	server  *server.Server
+	access  bridge.Broker
+	stop    context.CancelFunc
+	evictor sync.WaitGroup
 }
 
-// topicRoom is the part of a packet that is not payload.
-const topicRoom = 1 << 10
+const (
+	// topicRoom is the part of a packet that is not payload.
+	topicRoom        = 1 << 10
+	handshakeSeconds = 10
+)
 
 // Start returns once the broker takes connections.
 func Start(options Options, log *slog.Logger) (*Broker, error) {
@@ -53,7 +65,7 @@ func Start(options Options, log *slog.Logger) (*Broker, error) {
 	if err := os.RemoveAll(filepath.Join(options.Dir, server.JetStreamStoreDir)); err != nil {
 		return nil, fmt.Errorf("broker: %w; check who owns the data directory", err)
 	}
-	mqtt := server.MQTTOpts{Host: "0.0.0.0", Port: address.Port, Username: options.Username, Password: options.Password}
+	mqtt := server.MQTTOpts{Host: "0.0.0.0", Port: address.Port, Username: options.Username, Password: options.Password, TLSConfig: options.TLS, TLSTimeout: handshakeSeconds}
 	if address.IP != nil {
 		mqtt.Host = address.IP.String()
 	}
@@ -64,6 +76,10 @@ func Start(options Options, log *slog.Logger) (*Broker, error) {
 		ServerName: "robothand", DontListen: true, NoSigs: true,
 		JetStream: true, StoreDir: options.Dir, MaxPayload: bridge.MaxFrameBytes + topicRoom, MQTT: mqtt,
 	}
+	door := doorkeeper{options, log}
+	if options.Logins != nil {
+		settings.CustomClientAuthentication = door
+	}
 	nats, err := server.NewServer(settings)
 	if err != nil {
 		return nil, fmt.Errorf("broker: %w", err)
@@ -72,19 +88,26 @@ func Start(options Options, log *slog.Logger) (*Broker, error) {
 	nats.SetLogger(logger, false, false)
 	// With no NATS listener, Start opens the MQTT one and returns, having written its port into settings.
 	nats.Start()
-	b := &Broker{server: nats}
+	running, stop := context.WithCancel(context.Background())
+	b := &Broker{server: nats, stop: stop}
 	select {
 	case reason := <-logger.fatal:
 		b.Close()
 		return nil, fmt.Errorf("broker: %s; stop what is using the port, or change broker.listen", reason)
 	default:
 	}
-	host := mqtt.Host
+	if options.Logins != nil {
+		b.evictor.Go(func() { door.evict(running, nats) })
+	}
+	scheme, host := "tcp://", mqtt.Host
+	if options.TLS != nil {
+		scheme = "ssl://"
+	}
 	if address.IP == nil || address.IP.IsUnspecified() {
 		host = "127.0.0.1"
 	}
 	b.access = bridge.Broker{
-		URL:      "tcp://" + net.JoinHostPort(host, strconv.Itoa(settings.MQTT.Port)),
+		URL:      scheme + net.JoinHostPort(host, strconv.Itoa(settings.MQTT.Port)),
 		Username: options.Username, Password: options.Password,
 	}
 	return b, nil
@@ -95,6 +118,8 @@ func (b *Broker) Access() bridge.Broker { return b.access }
 
 // Close drops every client and stops.
 func (b *Broker) Close() {
+	b.stop()
+	b.evictor.Wait()
 	b.server.Shutdown()
 	b.server.WaitForShutdown()
 }

@@ -22,13 +22,13 @@ import (
 const program = "/usr/sbin/mosquitto"
 
 const settings = `listener %d 127.0.0.1
-allow_anonymous true
+%s
 set_tcp_nodelay true
 persistence false
 log_dest stderr
 `
 
-// Server is a Mosquitto that takes anonymous clients.
+// Server is a running Mosquitto.
 type Server struct {
 	// Port is on 127.0.0.1.
 	Port int
@@ -36,18 +36,38 @@ type Server struct {
 	Broker bridge.Broker
 
 	t       testing.TB
+	guard   string
 	process *exec.Cmd
 }
 
-// Start runs Mosquitto until the test ends.
+// Start runs Mosquitto for anonymous clients, until the test ends.
 func Start(t testing.TB) *Server {
 	t.Helper()
-	s := &Server{t: t}
+	return start(t, "allow_anonymous true")
+}
+
+// StartGuarded runs Mosquitto with a password file and an access list that have these texts.
+func StartGuarded(t testing.TB, passwords, access string) *Server {
+	t.Helper()
+	guard, dir := "allow_anonymous false", t.TempDir()
+	for setting, text := range map[string]string{"password_file": passwords, "acl_file": access} {
+		path := filepath.Join(dir, setting)
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		guard += "\n" + setting + " " + path
+	}
+	return start(t, guard)
+}
+
+func start(t testing.TB, guard string) *Server {
+	t.Helper()
+	s := &Server{t: t, guard: guard}
 	t.Cleanup(s.Stop)
 	// Mosquitto cannot pick a port, and another process may take ours before it binds.
 	var err error
 	for range 5 {
-		s.Port = freePort(t)
+		s.Port = FreePort(t)
 		if err = s.launch(); err == nil {
 			s.Broker = bridge.Broker{URL: fmt.Sprintf("tcp://127.0.0.1:%d", s.Port)}
 			return s
@@ -78,7 +98,7 @@ func (s *Server) Restart() {
 func (s *Server) launch() error {
 	path := filepath.Join(s.t.TempDir(), "mosquitto.conf")
 	// Under root it would change user, and so lose the signal that ends it with the test.
-	if err := os.WriteFile(path, fmt.Appendf(nil, settings+"user root\n", s.Port), 0o600); err != nil {
+	if err := os.WriteFile(path, fmt.Appendf(nil, settings+"user root\n", s.Port, s.guard), 0o600); err != nil {
 		return err
 	}
 	process := exec.Command(program, "-c", path)
@@ -103,7 +123,8 @@ func (s *Server) launch() error {
 	return fmt.Errorf("mosquitto did not start: %s", strings.Join(said, "; "))
 }
 
-func freePort(t testing.TB) int {
+// FreePort is a loopback port that nothing was using a moment ago.
+func FreePort(t testing.TB) int {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

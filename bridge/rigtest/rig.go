@@ -84,6 +84,21 @@ func (r *Rig) SetState(state action.RigState, reason string) {
 	r.locked(func() { r.status.State, r.status.Reason = state, reason })
 }
 
+// Equip changes the rig's capabilities.
+func (r *Rig) Equip(change func(*action.Capabilities)) {
+	r.locked(func() { change(&r.status.Capabilities) })
+}
+
+// Picture implements bridge.Photographer, with the moment's name for a picture.
+func (r *Rig) Picture(_ context.Context, commandID string, moment action.Moment) ([]byte, *action.Error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.journal[commandID].Pictured {
+		return nil, action.Errorf(action.NotFound, "There is no such picture.")
+	}
+	return []byte(moment), nil
+}
+
 // Stop implements bridge.Stopper.
 func (r *Rig) Stop(why string) {
 	r.locked(func() { r.status.State, r.status.Reason, r.status.StopID = action.Stopped, why, "stop_"+rand.Text() })
@@ -136,6 +151,7 @@ func (r *Rig) Perform(ctx context.Context, cmd action.Command) action.Outcome {
 		return r.record(cmd.ID, action.Outcome{Status: action.Failed, Error: err})
 	}
 	r.busy, r.status.LastSeq, r.strokes = true, cmd.Seq, append(r.strokes, cmd)
+	r.status.LastFence = max(r.status.LastFence, cmd.Fence)
 	r.journal[cmd.ID] = action.Outcome{CommandID: cmd.ID, Status: action.Pending}
 	stroke := r.stroke
 	r.mu.Unlock()
@@ -146,11 +162,13 @@ func (r *Rig) Perform(ctx context.Context, cmd action.Command) action.Outcome {
 }
 
 func (r *Rig) check(cmd action.Command) *action.Error {
-	switch err := Screen.Check(cmd.Action); {
+	switch err := r.status.Capabilities.Screen.Check(cmd.Action); {
 	case err != nil:
 		return err
 	case cmd.Deadline.BootID != r.status.Clock.BootID || cmd.Deadline.Ms < time.Since(r.booted).Milliseconds() || cmd.Seq <= r.status.LastSeq:
 		return action.Errorf(action.CommandExpired, "The command is late or superseded.")
+	case cmd.Fence != 0 && cmd.Fence < r.status.LastFence:
+		return action.Errorf(action.LeaseExpired, "A later lease has used the rig.")
 	case r.status.State == action.Stopped:
 		return action.Errorf(action.RigStopped, "The rig is stopped.")
 	case r.busy:
@@ -194,7 +212,7 @@ func (r *Rig) Unacknowledged() (outcomes []action.Outcome) {
 func (r *Rig) Observe(_ context.Context, request action.ObserveRequest) (action.Observation, *action.Error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	seen := action.Observation{FrameID: r.frameID, TakenAt: time.Now(), Screen: Screen}
+	seen := action.Observation{FrameID: r.frameID, TakenAt: time.Now(), Screen: r.status.Capabilities.Screen}
 	if !request.SkipElements {
 		seen.SnapshotID, seen.Elements = r.snapshotID, r.elements
 	}

@@ -22,7 +22,13 @@ const Patience = 30 * time.Second
 // Serve connects the rig to a broker as Device, until stop is called or the test ends.
 func (r *Rig) Serve(t testing.TB, broker bridge.Broker) (stop func()) {
 	t.Helper()
-	end, err := bridge.ServeRig(broker, Device, r, Quiet)
+	return r.ServeAs(t, broker, Device)
+}
+
+// ServeAs is Serve under another name.
+func (r *Rig) ServeAs(t testing.TB, broker bridge.Broker, device action.Device) (stop func()) {
+	t.Helper()
+	end, err := bridge.ServeRig(broker, device, r, Quiet)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -40,7 +41,7 @@ func (f *clientFlags) command(cmd *cobra.Command, run func(*client.Client, []str
 
 func (f *clientFlags) connect() (*client.Client, error) {
 	address, key, phone := os.Getenv("ROBOTHAND_URL"), os.Getenv("ROBOTHAND_API_KEY"), os.Getenv("ROBOTHAND_PHONE")
-	if address != "" && key != "" && phone != "" {
+	if address != "" && key != "" && phone != "" && f.path == "" {
 		return client.New(address, key, phone)
 	}
 	config, err := f.load()
@@ -63,7 +64,22 @@ func (f *clientFlags) connect() (*client.Client, error) {
 			return nil, fmt.Errorf("no API key: %w; start a ledger, name its directory with --data, or set ROBOTHAND_API_KEY", err)
 		}
 	}
-	return client.New(address, key, cmp.Or(phone, local.Phone))
+	trust, err := trustAuthority(config.TLS)
+	if address == local.API {
+		trust, err = trustOwn(local.Cert)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return newClient(address, key, cmp.Or(phone, local.Phone), trust)
+}
+
+func newClient(address, key, phone string, trust *tls.Config) (*client.Client, error) {
+	api, err := client.New(address, key, phone)
+	if err == nil && trust != nil {
+		api.Trust(trust)
+	}
+	return api, err
 }
 
 func onThisMachine(address string) bool {

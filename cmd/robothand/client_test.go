@@ -67,12 +67,12 @@ func (l *scriptedLab) expect(line string, code int, says string) (stdout string)
 func TestClientCommandsDriveARigOnTheSameDataDirectory(t *testing.T) {
 	l := newScriptedLab(t, "")
 	picture := filepath.Join(t.TempDir(), "screen.jpg")
-	l.expect("screenshot "+picture, 0, "frame frm_1")
+	_, frame, _ := strings.Cut(l.expect("screenshot "+picture, 0, "frame frm_1"), ", frame ")
 	if data, err := os.ReadFile(picture); string(data) != "picture" {
 		t.Errorf("%q, %v", data, err)
 	}
-	l.expect("tap 540 950 --key pay --frame frm_1", 0, "tap committed")
-	l.expect("tap 540 950 --key pay --frame frm_1", 0, "replayed")
+	l.expect("tap 540 950 --key pay --frame "+frame, 0, "tap committed")
+	l.expect("tap 540 950 --key pay --frame "+frame, 0, "replayed")
 	l.expect("tap 540 950 --hold 900 --json", 0, `"type":"long_press","ok":true`)
 	l.expect("swipe 540 1800 540 600 --duration 400 --key up", 0, "swipe committed")
 	l.expect("receipt up --json", 0, `"argsSummary":{"durationMs":400,"fromX":540,"fromY":1800,"toX":540,"toY":600}`)
@@ -80,7 +80,7 @@ func TestClientCommandsDriveARigOnTheSameDataDirectory(t *testing.T) {
 
 	l.rig.Show("frm_2", nil)
 	var stale action.BatchResult
-	if err := json.Unmarshal([]byte(l.expect("tap 540 950 --frame frm_1 --json", 1, "stale_frame")), &stale); err != nil || stale.Failure() == nil {
+	if err := json.Unmarshal([]byte(l.expect("tap 540 950 --json --frame "+frame, 1, "stale_frame")), &stale); err != nil || stale.Failure() == nil {
 		t.Errorf("%+v, %v", stale, err)
 	}
 	l.expect("tap 541 950 --key pay", 1, "idempotency_conflict")

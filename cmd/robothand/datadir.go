@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
 	"github.com/robothand/robothand/bridge"
@@ -25,10 +26,26 @@ const (
 	apiKeyFile         = "api-key"
 	brokerPasswordFile = "broker-password"
 	brokerDir          = "broker"
+	lockFile           = "ledger.lock"
 	endpointsFile      = "endpoints.json"
 )
 
 const defaultBrokerUser = "robothand"
+
+// lockDataDir keeps the ledger's files to one process.
+func lockDataDir(dataDir string) (unlock func() error, err error) {
+	lock := flock.New(filepath.Join(dataDir, lockFile))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("data directory: %w; choose another with --data", err)
+	} else if !locked {
+		return nil, fmt.Errorf("another process is using %s; stop it, or use another data directory", dataDir)
+	}
+	return lock.Unlock, nil
+}
+
+func storeLocation(config configs.Config) string {
+	return cmp.Or(config.Ledger.Database, filepath.Join(config.DataDir, databaseFile))
+}
 
 func readSecret(dataDir, name string) (string, error) {
 	path := filepath.Join(dataDir, name)
@@ -40,7 +57,7 @@ func readSecret(dataDir, name string) (string, error) {
 	return secret, err
 }
 
-// ensureSecret reads a secret, or makes it. Only the holder of the database's lock may call it.
+// ensureSecret reads a secret, or makes it. Only the holder of the directory's lock may call it.
 func ensureSecret(dataDir, name string) (string, error) {
 	secret, err := readSecret(dataDir, name)
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -63,6 +80,8 @@ type endpoints struct {
 	API    string `json:"api"`
 	Broker string `json:"broker"`
 	Phone  string `json:"phone"`
+	// Cert is the file of the ledger's certificate, when it has one.
+	Cert string `json:"cert,omitempty"`
 }
 
 func (e endpoints) save(dataDir string) error {
@@ -104,7 +123,7 @@ func dialAddress(listen string) string {
 // password set, secret gets the data directory's.
 func brokerLogin(config configs.Config, secret func(dataDir, name string) (string, error)) (login bridge.Broker, err error) {
 	login = bridge.Broker{URL: config.Broker.URL, Username: config.Broker.Username, Password: config.Broker.Password, QoS: byte(config.Broker.QoS)}
-	if login.URL == "" && login.Password == "" {
+	if login.TLS, err = trustAuthority(config.TLS); err == nil && login.URL == "" && login.Password == "" {
 		login.Username = cmp.Or(login.Username, defaultBrokerUser)
 		login.Password, err = secret(config.DataDir, brokerPasswordFile)
 	}
@@ -122,6 +141,8 @@ func rigBroker(config configs.Config) (bridge.Broker, error) {
 		return login, nil
 	}
 	local, err := localEndpoints(config)
-	login.URL = local.Broker
+	if login.URL = local.Broker; err == nil {
+		login.TLS, err = trustOwn(local.Cert)
+	}
 	return login, err
 }

@@ -14,7 +14,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/robothand/robothand/api/client"
 	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/sim"
@@ -94,7 +93,7 @@ func runDemo(cmd *cobra.Command, flags demoFlags) error {
 		}
 		return service.Wait(ctx)
 	}
-	phone, err := client.New(service.APIURL, service.APIKey, demoPhone)
+	phone, err := service.Client(demoPhone)
 	if err != nil {
 		return err
 	}

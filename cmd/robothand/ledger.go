@@ -15,7 +15,7 @@ func ledgerCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "ledger",
-		Short: "Serve the REST API and keep the receipts, for rigs that run elsewhere",
+		Short: "Serve REST and MCP and keep the receipts, for rigs that run elsewhere",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			config, err := flags.load()
@@ -39,6 +39,7 @@ func ledgerCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd)
+	cmd.AddCommand(backupCommand())
 	cmd.Flags().StringVar(&listen, "listen", "", "the API's `HOST:PORT`, in place of the config's ledger.listen; port 0 picks a free one")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "once ready, print the API's address, its key and the broker's address as one line of JSON")
 	return cmd

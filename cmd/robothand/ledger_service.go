@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"log/slog"
 	"net"
 	"net/http"
@@ -13,6 +15,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/api"
+	"github.com/robothand/robothand/api/client"
 	"github.com/robothand/robothand/bridge"
 	"github.com/robothand/robothand/bridge/broker"
 	"github.com/robothand/robothand/configs"
@@ -24,6 +27,7 @@ const (
 	drainWithin = 8 * time.Second
 	// answerWithin lets the last answers reach their callers.
 	answerWithin = 2 * time.Second
+	localKeyName = "local"
 )
 
 // ledgerService is the ledger's half of robothand, running.
@@ -35,8 +39,10 @@ type ledgerService struct {
 	// Drain takes no more actions, and waits for those in flight. Close begins with it.
 	Drain func()
 
-	log    *slog.Logger
-	failed chan error
+	// serving is the TLS of the API and the embedded broker, and trust that of their clients here. Both are nil without it.
+	serving, trust *tls.Config
+	log            *slog.Logger
+	failed         chan error
 	closers
 }
 
@@ -58,8 +64,22 @@ func (s *ledgerService) start(ctx context.Context, config configs.Config) error 
 	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {
 		return fmt.Errorf("data directory: %w; choose another with --data", err)
 	}
-	// The store comes first, because its lock covers the rest of the ledger's files.
-	store, err := ledger.OpenStore(ctx, filepath.Join(config.DataDir, databaseFile))
+	unlock, err := lockDataDir(config.DataDir)
+	if err != nil {
+		return err
+	}
+	s.onClose(func() { warn(s.log, "unlocking the data directory", unlock()) })
+	if s.serving, err = serverTLS(config.TLS); err != nil {
+		return err
+	}
+	if s.trust, err = trustOwn(config.TLS.Cert); err != nil {
+		return err
+	}
+	name, keyName, err := ledgerNames(config)
+	if err != nil {
+		return err
+	}
+	store, err := ledger.OpenStore(ctx, storeLocation(config))
 	if err != nil {
 		return err
 	}
@@ -71,18 +91,18 @@ func (s *ledgerService) start(ctx context.Context, config configs.Config) error 
 	if s.APIKey, err = ensureSecret(config.DataDir, apiKeyFile); err != nil {
 		return err
 	}
-	if err := store.SetAPIKey("local", config.Rig.Org, s.APIKey); err != nil {
+	if err := store.Admin(config.Rig.Org).SetOwnerKey(keyName, s.APIKey); err != nil {
 		return fmt.Errorf("ledger: storing its API key: %w", err)
 	}
-	if err := s.startBroker(config); err != nil {
+	if err := s.startBroker(config, store); err != nil {
 		return err
 	}
-	rigs, err := bridge.ConnectLedger(s.Broker, config.Rig.Org, bridge.DefaultPatience, s.log)
+	rigs, err := bridge.ConnectLedger(s.Broker, bridge.EveryOrg, bridge.DefaultPatience, s.log)
 	if err != nil {
 		return err
 	}
 	s.onClose(rigs.Close)
-	book, err := ledger.New(store, rigs, ledger.Options{Secret: []byte(secret), Log: s.log})
+	book, err := ledger.New(store, rigs, ledger.Options{Secret: []byte(secret), Name: name, Log: s.log})
 	if err != nil {
 		return err
 	}
@@ -94,22 +114,46 @@ func (s *ledgerService) start(ctx context.Context, config configs.Config) error 
 		return err
 	}
 	s.onClose(func() { _ = os.Remove(filepath.Join(config.DataDir, endpointsFile)) }) // the next start replaces it
-	return endpoints{API: s.APIURL, Broker: s.Broker.URL, Phone: config.Rig.Device}.save(config.DataDir)
+	local := endpoints{API: s.APIURL, Broker: s.Broker.URL, Phone: config.Rig.Device}
+	if s.serving != nil {
+		if local.Cert, err = filepath.Abs(config.TLS.Cert); err != nil {
+			return err
+		}
+	}
+	return local.save(config.DataDir)
 }
 
-func (s *ledgerService) startBroker(config configs.Config) (err error) {
+// ledgerNames gives the ledger's name, and that of its data directory's API key.
+// Ledgers that share a database differ in both.
+func ledgerNames(config configs.Config) (name, keyName string, err error) {
+	if config.Ledger.Database == "" {
+		return "", localKeyName, nil
+	}
+	host, hostErr := os.Hostname()
+	dir, err := filepath.Abs(config.DataDir)
+	name = host + ":" + dir
+	return name, fmt.Sprintf("%s-%08x", localKeyName, crc32.ChecksumIEEE([]byte(name))), errors.Join(hostErr, err)
+}
+
+// Client calls the service's own API.
+func (s *ledgerService) Client(phone string) (*client.Client, error) {
+	return newClient(s.APIURL, s.APIKey, phone, s.trust)
+}
+
+func (s *ledgerService) startBroker(config configs.Config, logins broker.Logins) (err error) {
 	if s.Broker, err = brokerLogin(config, ensureSecret); err != nil || s.Broker.URL != "" {
 		return err
 	}
 	embedded, err := broker.Start(broker.Options{
 		Listen: config.Broker.Listen, Dir: filepath.Join(config.DataDir, brokerDir),
-		Username: s.Broker.Username, Password: s.Broker.Password,
+		Username: s.Broker.Username, Password: s.Broker.Password, Logins: logins, TLS: s.serving,
 	}, s.log)
 	if err != nil {
 		return err
 	}
 	s.onClose(embedded.Close)
-	s.Broker.URL = embedded.Access().URL
+	s.warnIfExposed("broker.listen", config.Broker.Listen)
+	s.Broker.URL, s.Broker.TLS = embedded.Access().URL, s.trust
 	return nil
 }
 
@@ -118,7 +162,12 @@ func (s *ledgerService) serve(listen string, handler http.Handler) error {
 	if err != nil {
 		return fmt.Errorf("api: %w; stop what is using the port, or choose another with --listen", err)
 	}
-	s.APIURL = "http://" + dialAddress(listener.Addr().String())
+	s.warnIfExposed("ledger.listen", listen)
+	scheme := "http://"
+	if s.serving != nil {
+		scheme, listener = "https://", tls.NewListener(listener, s.serving)
+	}
+	s.APIURL = scheme + dialAddress(listener.Addr().String())
 	server := &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, WriteTimeout: 300 * time.Second, IdleTimeout: 2 * time.Minute,
 		MaxHeaderBytes: 16 << 10, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
@@ -134,6 +183,12 @@ func (s *ledgerService) serve(listen string, handler http.Handler) error {
 		}
 	}))
 	return nil
+}
+
+func (s *ledgerService) warnIfExposed(setting, listen string) {
+	if s.serving == nil && !onThisMachine("//"+listen) {
+		s.log.Warn("keys and typed text cross the network unencrypted; set tls.cert and tls.key", setting, listen)
+	}
 }
 
 // Wait blocks until ctx ends, or returns the error that stopped the API.

@@ -47,6 +47,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		PersistentPreRun: func(*cobra.Command, []string) { understood = true },
 	}
 	root.AddCommand(ledgerCommand(), flashCommand())
+	root.AddCommand(keysCommand(), loginsCommand(), receiptsCommand(), reviewCommand(), mcpCommand())
 	root.AddCommand(clientCommands()...)
 	root.AddCommand(rigCommands()...)
 	root.SetArgs(args)

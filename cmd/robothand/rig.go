@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/robothand/robothand/action"
-	"github.com/robothand/robothand/api/client"
 	"github.com/robothand/robothand/bridge"
 	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/configs"
@@ -164,7 +163,7 @@ func (r calibratedRig) serveWithLedger(ctx context.Context, config configs.Confi
 	}
 	// The ledger drains before the rig closes, since the rig has still to answer an action in flight.
 	r.onClose(service.Drain)
-	phone, err := client.New(service.APIURL, service.APIKey, config.Rig.Device)
+	phone, err := service.Client(config.Rig.Device)
 	if err != nil {
 		return nil, err
 	}

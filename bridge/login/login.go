@@ -1,0 +1,82 @@
+// Package login says what a rig's broker login is, and which topics it opens.
+// Storing logins is left to the ledger, and enforcing them to a broker.
+package login
+
+import (
+	"crypto/rand"
+	"crypto/sha512"
+	"crypto/subtle"
+	"encoding/base64"
+	"fmt"
+	"strings"
+
+	"github.com/robothand/robothand/action"
+)
+
+// Root begins every topic.
+const Root = "robothand/v1/"
+
+// The last level of the topics on which a rig may publish, and of those that it may read.
+var (
+	Writes = []string{"presence", "commit", "reply", "frame"}
+	Reads  = []string{"command", "ack", "query"}
+)
+
+// Topic is one of a device's topics.
+func Topic(device action.Device, leaf string) string {
+	return Root + device.Org + "/" + device.ID + "/" + leaf
+}
+
+// Rig is a stored login.
+type Rig struct {
+	action.Device
+	Hash string
+}
+
+// Username is the name that a device's rig logs in with. An id has no dot.
+func Username(device action.Device) string { return device.Org + "." + device.ID }
+
+// Device undoes Username.
+func Device(username string) (device action.Device, ok bool) {
+	device.Org, device.ID, _ = strings.Cut(username, ".")
+	return device, device.Validate() == nil
+}
+
+const (
+	saltBytes  = 12
+	hashPrefix = "$6$"
+)
+
+// NewHash hashes a long random password, in a form that Mosquitto's password file takes.
+func NewHash(password string) string { return hash(password, []byte(rand.Text()[:saltBytes])) }
+
+func hash(password string, salt []byte) string {
+	sum := sha512.Sum512(append([]byte(password), salt...))
+	return hashPrefix + base64.StdEncoding.EncodeToString(salt) + "$" + base64.StdEncoding.EncodeToString(sum[:])
+}
+
+// Matches reports whether stored is a hash of password.
+func Matches(stored, password string) bool {
+	text, _, _ := strings.Cut(strings.TrimPrefix(stored, hashPrefix), "$")
+	salt, err := base64.StdEncoding.DecodeString(text)
+	return err == nil && subtle.ConstantTimeCompare([]byte(hash(password, salt)), []byte(stored)) == 1
+}
+
+// MosquittoFiles writes a password file and an access list that let the ledgers
+// reach every rig, and each rig its own topics alone.
+func MosquittoFiles(ledgerUsername, ledgerPassword string, rigs []Rig) (passwords, access string) {
+	var users, rules strings.Builder
+	fmt.Fprintf(&users, "%s:%s\n", ledgerUsername, NewHash(ledgerPassword))
+	fmt.Fprintf(&rules, "user %s\ntopic readwrite %s#\n", ledgerUsername, Root)
+	for _, rig := range rigs {
+		fmt.Fprintf(&users, "%s:%s\n", Username(rig.Device), rig.Hash)
+		fmt.Fprintf(&rules, "\nuser %s\n", Username(rig.Device))
+		for _, leaf := range Writes {
+			fmt.Fprintf(&rules, "topic write %s\n", Topic(rig.Device, leaf))
+		}
+		for _, leaf := range Reads {
+			fmt.Fprintf(&rules, "topic read %s\n", Topic(rig.Device, leaf))
+		}
+	}
+	return users.String(), rules.String()
+}
