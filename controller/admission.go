@@ -24,6 +24,8 @@ func (c *Controller) admit(cmd action.Command) (outcome action.Outcome, answered
 		return c.refuse(cmd.ID, cmd.Deadline, err), true
 	}
 	c.running, c.lastSeq = cmd.ID, cmd.Seq
+	c.Journal.RaiseFence(cmd.Fence)
+	c.photographBefore(cmd.Action)
 	return action.Outcome{}, false
 }
 
@@ -38,6 +40,8 @@ func (c *Controller) objection(cmd action.Command) *action.Error {
 		return action.Errorf(action.CommandExpired, "The command has no deadline, or arrived after it.")
 	case cmd.Seq <= c.lastSeq:
 		return action.Errorf(action.CommandExpired, "The command's seq is not above %d, which the rig has already taken.", c.lastSeq)
+	case cmd.Fence != 0 && cmd.Fence < c.Journal.Fence():
+		return action.Errorf(action.LeaseExpired, "The rig has taken a command under a later lease.")
 	case c.running != "":
 		return action.Errorf(action.DeviceBusy, "The rig is running another command.")
 	}
@@ -99,10 +103,11 @@ func (c *Controller) conclude(cmd action.Command, outcome action.Outcome, cutOff
 			outcome.Error = withoutPlaces(outcome.Error)
 		}
 	}
-	stored := outcome
-	stored.Error = outcome.Error.ForRecord()
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	outcome.Pictured = c.photographAfter(cmd.Action, outcome)
+	stored := outcome
+	stored.Error = outcome.Error.ForRecord()
 	c.Journal.End(stored, cmd.Deadline)
 	if outcome.Status == action.Unknown && !cutOff {
 		c.Journal.Settle(cmd.ID, nil)

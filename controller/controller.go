@@ -14,6 +14,7 @@ import (
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/configs"
+	"github.com/robothand/robothand/controller/album"
 	"github.com/robothand/robothand/controller/journal"
 	"github.com/robothand/robothand/controller/procedure"
 	"github.com/robothand/robothand/firmware"
@@ -41,7 +42,8 @@ type Options struct {
 	StopFile string
 	Profile  configs.PhoneProfile
 	// PINFile exists while unlock is refused.
-	PINFile string
+	PINFile  string
+	Pictures album.Options
 
 	// Switches says that the machine homes itself, and Sensor that the stylus has a contact sensor.
 	Switches, Sensor bool
@@ -69,6 +71,7 @@ type Controller struct {
 	screen  action.Screen
 	running string // the id of the command in hand
 	lastSeq uint64
+	photos  photographer
 	// journalFault is why no command can be recorded, or nil.
 	journalFault error
 	latch
@@ -92,7 +95,10 @@ func New(ctx context.Context, o Options) (*Controller, error) {
 		err = c.withArm(ctx, c.prepare)
 	}
 	// A stopped rig still serves, so that it can be cleared.
-	if err != nil && c.stopError() == nil && !errors.Is(err, firmware.ErrStopped) {
+	if err == nil || c.stopError() != nil || errors.Is(err, firmware.ErrStopped) {
+		c.photos.album, err = album.Open(o.Pictures)
+	}
+	if err != nil {
 		c.forgetSwitch()
 		c.eye.Close()
 		return nil, err
@@ -108,6 +114,7 @@ func (c *Controller) Close() {
 	c.quit()
 	<-c.closed
 	c.turn <- struct{}{}
+	c.photos.close()
 	c.abandonEarly()
 	c.forgetSwitch()
 	c.eye.Close()
@@ -138,7 +145,7 @@ func (c *Controller) Status() action.RigStatus {
 	fault, rejected := c.fault(), c.phone.Latch.ID()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	status := action.RigStatus{State: action.Ready, Clock: c.Journal.Now(), LastSeq: c.lastSeq, Capabilities: c.capabilities(), StopID: rejected}
+	status := action.RigStatus{State: action.Ready, Clock: c.Journal.Now(), LastSeq: c.lastSeq, LastFence: c.Journal.Fence(), Capabilities: c.capabilities(), StopID: rejected}
 	switch {
 	case c.stop.ID != "":
 		status.State, status.Reason, status.StopID = action.Stopped, c.stop.Why, c.stop.ID
@@ -156,6 +163,7 @@ func (c *Controller) capabilities() action.Capabilities {
 	can := action.Capabilities{
 		Screen:                 c.screen,
 		Actions:                []action.Type{action.Tap, action.LongPress, action.Swipe},
+		Platform:               c.Profile.Platform,
 		ContactSensor:          c.Sensor,
 		SeesHead:               c.Calibration.Marker != nil,
 		FramesAreReferenceable: true,

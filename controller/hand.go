@@ -50,7 +50,7 @@ func (c *Controller) performSteps(ctx context.Context, t task) action.Outcome {
 		if half, ok := errors.AsType[procedure.Halfway](err); ok {
 			advice = half.Next
 		}
-		if outcome.Error.Partial(); !strings.HasPrefix(advice, action.NothingDone) {
+		if outcome.Error = outcome.Error.Partial(); !strings.HasPrefix(advice, action.NothingDone) {
 			outcome.Error.Next = advice
 		}
 	}

@@ -114,7 +114,7 @@ func (h *hand) judgeKeys(strokes []firmware.Stroke, reports []firmware.Report, e
 func withoutPlaces(err *action.Error) *action.Error {
 	bare := action.Errorf(err.Code, "%s", err.Code.Kind().Meaning)
 	if err.IsPartial() {
-		bare.Partial()
+		return bare.Partial()
 	}
 	return bare
 }

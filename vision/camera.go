@@ -119,7 +119,7 @@ func (c *Camera) keep(jpeg []byte) bool {
 	if err != nil || len(c.shots) > 0 && bytes.Equal(c.shots[len(c.shots)-1].jpeg, jpeg) {
 		return false
 	}
-	shot.Arrived = c.due(shot.Arrived)
+	shot.read, shot.Arrived = shot.Arrived, c.due(shot.Arrived)
 	old := max(c.firstAfter(shot.Arrived.Add(-remembered)), len(c.shots)-maxShots)
 	c.shots, c.fault = append(slices.Delete(c.shots, 0, old), shot), nil
 	close(c.arrived)
@@ -199,8 +199,10 @@ func (c *Camera) await(ctx context.Context, t time.Time, patience time.Duration)
 func (c *Camera) Last(t time.Time) (Shot, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if i := c.firstAfter(t); i > 0 {
-		return c.shots[i-1], true
+	for _, shot := range slices.Backward(c.shots) {
+		if !shot.read.After(t) {
+			return shot, true
+		}
 	}
 	return Shot{}, false
 }

@@ -16,8 +16,10 @@ import (
 // Shot is one frame from the camera, still compressed.
 type Shot struct {
 	Arrived time.Time
-	Size    image.Point
-	jpeg    []byte
+	// read is later than Arrived for a frame that a busy host may have held up.
+	read time.Time
+	Size image.Point
+	jpeg []byte
 }
 
 var errDamaged = errors.New("camera: a frame is damaged; check the cable")

@@ -43,6 +43,7 @@ type Journal struct {
 	started  time.Time
 	bootID   string
 	boots    []boot
+	fence    uint64
 	commands map[string]record
 	doubtful map[string]Stroke
 }
@@ -74,6 +75,7 @@ func (j *Journal) load() error {
 	}
 	records, intact := parse(file)
 	for _, r := range records {
+		j.RaiseFence(r.Fence)
 		switch {
 		case r.Version > formatVersion:
 			return fmt.Errorf("%s has version %d, and this robothand reads up to %d; upgrade robothand", j.path, r.Version, formatVersion)
@@ -108,6 +110,12 @@ func (j *Journal) newBoot() {
 func (j *Journal) Now() action.Clock {
 	return action.Clock{BootID: j.bootID, Ms: time.Since(j.started).Milliseconds()}
 }
+
+// Fence is the highest fencing token that the rig has taken, in any boot.
+func (j *Journal) Fence() uint64 { return j.fence }
+
+// RaiseFence takes a token. It is durable with the next Begin or End, and so costs no sync of its own.
+func (j *Journal) RaiseFence(token uint64) { j.fence = max(j.fence, token) }
 
 // Lookup gives a command's outcome, which is pending if it has only begun.
 func (j *Journal) Lookup(id string) (action.Outcome, bool) {
@@ -202,6 +210,7 @@ func (j *Journal) append(r record, sync bool) error {
 		return errors.New("the journal cannot be written")
 	}
 	j.appended++
+	r.Fence = j.fence
 	if _, err := j.file.Write(r.line()); err != nil || !sync {
 		return err
 	}
@@ -244,7 +253,7 @@ func (j *Journal) rewrite() error {
 	if len(j.commands) >= maxCommands {
 		return errFull
 	}
-	content := bytes.NewBuffer(record{Version: formatVersion, Boots: j.boots}.line())
+	content := bytes.NewBuffer(record{Version: formatVersion, Boots: j.boots, Fence: j.fence}.line())
 	for _, r := range j.commands {
 		content.Write(r.line())
 	}

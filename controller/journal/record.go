@@ -19,6 +19,8 @@ const formatVersion = 1
 type record struct {
 	Version int    `json:"version,omitempty"`
 	Boots   []boot `json:"boots,omitempty"`
+	// Fence is the journal's fence when the record was written.
+	Fence uint64 `json:"fence,omitempty"`
 
 	ID       string       `json:"id,omitempty"`
 	Deadline action.Clock `json:"deadline,omitzero"`

@@ -105,12 +105,13 @@ func (t *typist) read() (wrong []misreading, err error) {
 		field.text = rest
 	}
 	wrong, share := proofread(t.text[:t.typed], from, field.text)
-	short := t.typed-from <= longestWord && field.text != ""
+	// A correction can leave little of a run that is one word.
+	corrected := t.typed-from <= longestWord && field.text != "" && len(wrong) > 0 && suggests(t.sight)
 	switch {
 	case share < leastShare && legible(t.text[from:t.typed]) < leastLegible:
 		t.seen = ""
 		return nil, nil
-	case share < leastShare && !(short && len(wrong) > 0 && suggests(t.sight)):
+	case share < leastShare && !corrected:
 		return nil, mismatch("The field does not show what was typed, between characters %d and %d.", from+1, t.typed)
 	}
 	t.seen, t.run = action.SeenText, longRun
@@ -163,8 +164,8 @@ func (t *typist) mend(ctx context.Context, wrong []misreading) error {
 // isQuirk holds for a near reading. A lost last character may be a full field, and with no sensor any may be a lost key.
 func isQuirk(word, as string, sensed bool) bool {
 	word, as = bare(word), bare(as)
-	lost := len(word) - len(as)
-	return (lost == 0 || sensed && lost*lost == 1 && !strings.HasPrefix(word, as)) && levenshtein.ComputeDistance(word, as) <= 1+len(word)/4
+	lost, caret := len(word)-len(as), as == word+"l"
+	return (lost == 0 || caret || sensed && lost == 1 && !strings.HasPrefix(word, as)) && levenshtein.ComputeDistance(word, as) <= 1+len(word)/4
 }
 
 // takeBack deletes to the start of the first wrong word, and never beyond it.
@@ -197,10 +198,10 @@ func (t *typist) takeBack(ctx context.Context, wrong []misreading) error {
 
 // eraseIfShown has letters typed after the rest, so that even a lone character or a space can be read.
 func (t *typist) eraseIfShown(ctx context.Context, rest []rune) error {
-	const probe = "xxx"
+	const probe = "man"
 	count := 0
 	for ; t.keyboard.home() == action.LettersPage && count < len(probe); count++ {
-		if err := t.press(probe[:1]); err != nil {
+		if err := t.press(probe[count : count+1]); err != nil {
 			return err
 		}
 	}
@@ -208,7 +209,14 @@ func (t *typist) eraseIfShown(ctx context.Context, rest []rune) error {
 		return err
 	}
 	field := whatIsNew(t.before, t.sight, t.PxPerMM)
-	reading := bare(strings.ToLower(field.text))
+	for i := 0; i < rereadings && !strings.Contains(strings.ToLower(field.text), probe[:count]); i++ {
+		sight, err := t.hand.Reread(ctx)
+		if err != nil {
+			return err
+		}
+		field = whatIsNew(t.before, sight, t.PxPerMM)
+	}
+	reading := strings.TrimRight(bare(strings.ToLower(field.text)), "l ") // a caret can read as l
 	ahead := string(t.text[max(0, t.typed-longestWord/2):t.typed])
 	// What the field held before may end in the same way, and is not ours to delete.
 	if ahead == "" && strings.HasPrefix(field.text, field.held) && strings.HasSuffix(field.held, string(rest)) {

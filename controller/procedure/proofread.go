@@ -92,7 +92,7 @@ func align(text, reading []rune, scrolled int) alignment {
 }
 
 // span is the part of the reading that stands for the word from start to end: all between the spaces around it.
-func (a alignment) span(start, end int, reading []rune) (from, to int) {
+func (a alignment) span(start, end int) (from, to int) {
 	placed := slices.DeleteFunc(slices.Clone(a[start:end]), func(j int) bool { return j < 0 })
 	if len(placed) == 0 {
 		return 0, 0
@@ -129,7 +129,7 @@ func proofread(typed []rune, from int, reading string) (wrong []misreading, shar
 	for start, end := from, 0; start < len(text); start = end + 1 {
 		end = start + slices.Index(append(slices.Clip(text[start:]), ' '), ' ')
 		word := string(typed[start:end])
-		lo, hi := a.span(start, end, read)
+		lo, hi := a.span(start, end)
 		as := strings.TrimSpace(string(raw[lo:hi]))
 		// A lone letter is too small to be read every time.
 		if readable.MatchString(word) && bare(as) != bare(word) && (legible([]rune(word)) > 1 || legible([]rune(as)) == 1) {

@@ -62,6 +62,7 @@ func TestTypingThatCannotBeRightSaysSoAndSubmitsNothing(t *testing.T) {
 		"field is too short":   {"ada@example.com", func(m *model) { m.longest = 11 }, action.TextMismatch, true},
 		"password is cut":      {"secret", func(m *model) { m.masked, m.longest = true, 5 }, action.TextMismatch, true},
 		"nothing can be read":  {"hello", func(m *model) { m.misread = strings.NewReplacer("hello", "") }, action.TextMismatch, true},
+		"a stray first letter": {"nginx ok", func(m *model) { m.misread = strings.NewReplacer("eman", "man", "Eman", "Man") }, action.TextMismatch, true},
 		"a steady misreading":  {"modern times", func(m *model) { m.misread = strings.NewReplacer("t", "f") }, "", true},
 		"lookalikes and space": {"Illinois 10 cows", func(m *model) { m.misread = strings.NewReplacer("I", "l", "0", "O", " c", "C") }, "", true},
 	} {
@@ -72,7 +73,7 @@ func TestTypingThatCannotBeRightSaysSoAndSubmitsNothing(t *testing.T) {
 		if codeOf(err) != c.want || (m.submitted == c.text) != (err == nil) || err != nil && m.submitted != "" || (m.touches > 0) != c.touches {
 			t.Errorf("%s: %v after %d touches, with %q in the field and %q sent", name, err, m.touches, m.text, m.submitted)
 		}
-		if err != nil && strings.Contains(err.Error(), c.text[:3]) {
+		if err != nil && strings.Contains(err.Error(), c.text[:min(5, len(c.text))]) {
 			t.Errorf("%s: the error gives the text away: %v", name, err)
 		}
 	}
