@@ -22,6 +22,8 @@ type PhoneProfile struct {
 	Version int `yaml:"version"`
 	// Base names a shipped profile, which this one adds to.
 	Base string `yaml:"base"`
+	// Platform is what callers are told that the phone runs.
+	Platform string `yaml:"platform"`
 	// Apps maps each package to its label on the launcher.
 	Apps map[string]string `yaml:"apps"`
 	// Browsers are packages; the first is the default.

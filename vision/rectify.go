@@ -32,8 +32,10 @@ func newWarp(m *model.Model, size image.Point) *warp {
 }
 
 // apply gives a BGR picture that the caller closes.
-func (w *warp) apply(shot Shot) (gocv.Mat, error) {
-	raw, err := shot.decode(gocv.IMReadColor)
+func (w *warp) apply(shot Shot) (gocv.Mat, error) { return w.applyAt(shot, gocv.IMReadColor) }
+
+func (w *warp) applyAt(shot Shot, size gocv.IMReadFlag) (gocv.Mat, error) {
+	raw, err := shot.decode(size)
 	if err != nil {
 		return raw, err
 	}

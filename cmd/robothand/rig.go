@@ -17,6 +17,7 @@ import (
 	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/controller"
+	"github.com/robothand/robothand/controller/album"
 )
 
 func rigCommand() *cobra.Command {
@@ -135,6 +136,10 @@ func (r calibratedRig) serve(ctx context.Context, config configs.Config, broker 
 		Board: r.board, Machine: config.Arm(), Camera: r.camera, Pins: r.pins, Reader: reader, Journal: r.journal, Log: log,
 		Calibration: r.model, Save: func(m *model.Model) error { return m.Save(rigPath(config, calibrationFile)) },
 		StopFile: rigPath(config, stopFile), Profile: profile, PINFile: rigPath(config, pinLatchFile),
+		Pictures: album.Options{
+			Dir: rigPath(config, "pictures"), KeepFor: time.Duration(config.Pictures.KeepHours) * time.Hour, KeepBytes: int64(config.Pictures.KeepMB) << 20,
+			Settle: config.Phone.ReactionMS.Duration(), AfterSecrets: config.Pictures.AfterSecrets, Log: log,
+		},
 		PressAndLift: (config.Stylus.PressMS + config.Stylus.LiftMS).Duration(),
 		Switches:     config.Machine.Homing == configs.Switches, Sensor: config.Stylus.Sensor, Hold: config.Stylus.HoldMS.Duration(),
 		Reaction: config.Phone.ReactionMS.Duration(), StatusBarMM: config.Phone.StatusBarMM,

@@ -1,6 +1,7 @@
 # Android with gesture navigation, and the wording of Google's own phones.
 # docs/actions.md explains the steps. Places are shares of the screen's width and height.
 version: 1
+platform: android
 
 apps:
   com.android.settings: Settings

@@ -1,5 +1,6 @@
 # An iPhone with no Home button. It has no way to clear an app's data but to delete the app.
 version: 1
+platform: ios
 
 apps:
   com.apple.Preferences: Settings
