@@ -112,6 +112,7 @@ func readPhoneProfile(name string, isFile bool) (p PhoneProfile, err error) {
 	maps.Copy(base.Apps, p.Apps)
 	maps.Copy(base.Steps, p.Steps)
 	maps.Copy(base.Keys, p.Keys)
+	base.Platform = cmp.Or(p.Platform, base.Platform)
 	base.Symbols, base.Browsers = cmp.Or(p.Symbols, base.Symbols), append(p.Browsers, base.Browsers...)
 	base.PINPadWords = append(base.PINPadWords, p.PINPadWords...)
 	base.PINRejectedWords = append(base.PINRejectedWords, p.PINRejectedWords...)
