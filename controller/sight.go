@@ -110,7 +110,8 @@ func (c *Controller) followTurn(view *vision.View) (turned bool, err error) {
 	}
 	quarters, sure := c.Reader.Orientation(picture, 0)
 	turns := (c.turns + quarters) % 4
-	if c.upended && !sure || turns == 2 && len(c.model.Outline) > 0 && !c.model.Centred() {
+	// On a plain screen, what seemed upended was the arm, caught by a late frame.
+	if c.upended && !sure && !c.sketch.Plain() || turns == 2 && len(c.model.Outline) > 0 && !c.model.Centred() {
 		c.upended = true
 		return false, action.Errorf(action.CalibrationLost, "The phone seems to lie the other way round.")
 	}

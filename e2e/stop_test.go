@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -21,8 +22,11 @@ func TestStopLiftsAndHoldsUntilAPersonClearsIt(t *testing.T) {
 	stood := l.where()
 	l.expect(action.RigStopped, tapAt(540, 1500), "")
 
-	// Not even a restart makes it home.
+	// Neither a calibration nor a restart makes it home.
 	_ = l.server.end(syscall.SIGKILL)
+	if _, said, err := run(t, "calibrate", "--config", l.config(), "--sim", l.bench.URL); err == nil || !strings.Contains(said, "emergency stop") {
+		t.Errorf("calibrating a stopped rig gave %v: %s", err, said)
+	}
 	l.demo()
 	l.expect(action.RigStopped, tapAt(540, 1500), "")
 	if l.where() != stood {

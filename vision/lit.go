@@ -9,6 +9,8 @@ const (
 	glowLevels = 16
 	edgeLevels = 40
 	leastEdges = 6
+	// leastUpended edges must match upside down.
+	leastUpended = 30
 )
 
 // Sketch is the brightness of each cell of the screen that the arm did not hide.
@@ -59,14 +61,25 @@ func (s Sketch) Upended(earlier Sketch) bool {
 		was, ok2 := earlier.step(cell, cell+1)
 		turned, ok3 := earlier.step(opposite, opposite-1)
 		switch nearer := math.Abs(now-was) - math.Abs(now-turned); {
-		case !ok1 || !ok2 || !ok3:
+		case !ok1 || !ok2 || !ok3 || math.Abs(now) < edgeLevels/2: // an edge that has gone matches nothing
 		case nearer > edgeLevels/2:
 			upended++
 		case nearer < -edgeLevels/2:
 			same++
 		}
 	}
-	return upended > 40 && upended > 5*same
+	return upended > leastUpended && upended > 5*same
+}
+
+// Plain reports whether the sketch has too few edges to look upended.
+func (s Sketch) Plain() bool {
+	edges := 0
+	for _, cell := range s.visible.Cells() {
+		if step, _ := s.step(cell, cell+1); math.Abs(step) >= edgeLevels/2 {
+			edges++
+		}
+	}
+	return edges <= leastUpended
 }
 
 func (s Sketch) step(from, to int) (levels float64, seen bool) {

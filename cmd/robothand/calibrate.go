@@ -89,6 +89,9 @@ func calibrateCommand() *cobra.Command {
 				return err
 			}
 			defer parts.Close()
+			if ctx, err = parts.untilStopped(ctx, config); err != nil {
+				return err
+			}
 			rig := parts.toCalibrate(config)
 			rig.Lens, rig.Screen, rig.Patience = lens, screen.Point, flags.wait
 			var result *calibration.Result
@@ -117,6 +120,10 @@ func (h *hardware) toCalibrate(config configs.Config) calibration.Rig {
 
 // calibrate runs the hands-free procedure as it comes, and saves the model if it is good.
 func calibrate(ctx context.Context, config configs.Config, parts *hardware, open opener, progress io.Writer) (*model.Model, error) {
+	ctx, err := parts.untilStopped(ctx, config)
+	if err != nil {
+		return nil, err
+	}
 	result, err := withPage(ctx, calibration.Run, parts.toCalibrate(config), open, progress)
 	if err != nil {
 		return nil, err

@@ -73,9 +73,13 @@ func verifyByTaps(cmd *cobra.Command, config configs.Config, stored *model.Model
 		return nil, err
 	}
 	defer parts.Close()
+	ctx, err := parts.untilStopped(cmd.Context(), config)
+	if err != nil {
+		return nil, err
+	}
 	rig := parts.toCalibrate(config)
 	rig.Earlier, rig.Patience = stored, flags.wait
-	return withPage(cmd.Context(), calibration.Verify, rig, open, cmd.ErrOrStderr())
+	return withPage(ctx, calibration.Verify, rig, open, cmd.ErrOrStderr())
 }
 
 // printVerdict gives back the check's own error, if it failed.

@@ -5,6 +5,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -86,6 +87,20 @@ func openHardware(ctx context.Context, config configs.Config, log *slog.Logger) 
 	h.board = h.pins.Sensing(newBoard(config, log))
 	h.onClose(func() { warn(log, "closing the board", h.board.Close()) })
 	return h, nil
+}
+
+// untilStopped is for work that moves the arm with no controller to keep the emergency stop.
+func (h *hardware) untilStopped(ctx context.Context, config configs.Config) (context.Context, error) {
+	if _, err := os.Stat(rigPath(config, stopFile)); err == nil {
+		return nil, errors.New("an emergency stop is in force; when the desk is safe, start the rig and run `robothand clear`, or remove " + rigPath(config, stopFile))
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	h.onClose(cancel)
+	h.onClose(h.pins.OnStop(cancel))
+	if h.pins.Stopped() {
+		return nil, errors.New("the stop switch is open; close it, or check its wire")
+	}
+	return ctx, nil
 }
 
 func newBoard(config configs.Config, log *slog.Logger) firmware.Board {
