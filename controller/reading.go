@@ -9,6 +9,13 @@ import (
 	"github.com/robothand/robothand/vision"
 )
 
+const (
+	// usualTransition is about when, after a lift, a phone has drawn its next screen. It only decides which picture is read first.
+	usualTransition = 250 * time.Millisecond
+	// After earlyWithin more, the pictures that show the screen settled have already arrived.
+	earlyWithin = 200 * time.Millisecond
+)
+
 // reading is a settled view, and what it was read to show.
 type reading struct {
 	procedure.Sight
@@ -67,11 +74,21 @@ func (c *Controller) look(ctx context.Context, read bool) (got reading, err erro
 }
 
 func (c *Controller) issue(ctx context.Context, since time.Time, read bool) (got reading, err error) {
+	// Reading takes about as long as seeing that the screen has settled, so the two overlap.
+	var early *vision.View
+	if read && time.Since(c.arm.lifted) < usualTransition+earlyWithin {
+		if early, err = c.eye.Look(ctx, latest(since, c.arm.lifted.Add(usualTransition))); err == nil {
+			got.UI, err = c.read(early)
+		}
+		if err != nil {
+			return got, err
+		}
+	}
 	if got.frameID, got.view, err = c.eye.Issue(ctx, since, c.sketched); err == nil {
 		err = c.watch(ctx)
 	}
 	got.rested, got.Screen, got.Lit = c.arm.rested, c.model.Screen, c.eye.Lit(c.sketch)
-	if err == nil && read {
+	if err == nil && read && (early == nil || !c.eye.Compare(early, got.view, vision.Mask{}).Empty()) {
 		got.UI, err = c.read(got.view)
 	}
 	return got, err

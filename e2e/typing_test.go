@@ -65,7 +65,7 @@ func TestDemoFlowBuysOnGRBLWithNoSensor(t *testing.T) {
 	runningLab(t, "--board", "grbl", "--no-sensor").signInAndBuy()
 }
 
-// BenchmarkDemoFlow fails at the first run of the flow that does not pay exactly once.
+// BenchmarkDemoFlow fails for each run of the flow that does not pay exactly once.
 func BenchmarkDemoFlow(b *testing.B) {
 	l := runningLab(b, "--board", "grbl", "--no-sensor")
 	for b.Loop() {
@@ -83,7 +83,7 @@ func (l *lab) signInAndBuy() {
 	result, err := l.phone.Act(l.t.Context(), "", batch)
 	must(l.t, err)
 	if s := l.state(); result.Failure() != nil || s.Payments != paid+1 || s.Account != sim.FlowAccount {
-		l.t.Fatalf("%d actions completed, then %v; the phone holds %+v", result.Completed, result.Failure(), s.State)
+		l.t.Errorf("%d actions completed, then %v; the phone shows %s, and took %d payments", result.Completed, result.Failure(), s.Screen, s.Payments-paid)
 	}
 }
 

@@ -48,10 +48,10 @@ func (e *Eye) Reacted(ctx context.Context, t Touch) (bool, error) {
 	if last := t.Until.Add(-2 * stillFor); last.Before(at) {
 		at = last
 	}
-	// Two views running must agree, so that one torn frame proves nothing.
+	// Two views running must agree, so that one torn frame proves nothing. The first must be within the window.
 	for agreed := 0; agreed < 2; {
 		view, err := e.next(ctx, at)
-		if err != nil || view.Exposed.After(t.Until) {
+		if err != nil || agreed == 0 && view.Exposed.After(t.Until) {
 			return false, err
 		}
 		at = view.Exposed
