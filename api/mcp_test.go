@@ -31,7 +31,7 @@ type toolAnswer struct {
 	content []struct{ Type, Text, Data, MIMEType string }
 }
 
-// tool calls with no initialize. args are the members besides deviceId. It checks that the answer has one of the three shapes.
+// tool calls with no handshake. args are the members besides deviceId. It checks that the answer has one of the three shapes.
 func (s *stack) tool(t *testing.T, name, args string, headers ...string) toolAnswer {
 	t.Helper()
 	if name != "list_devices" {

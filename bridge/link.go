@@ -74,6 +74,7 @@ func (l *link) open(broker Broker, s session, log *slog.Logger) error {
 		SetUsername(broker.Username).SetPassword(broker.Password).SetProtocolVersion(4).SetTLSConfig(broker.TLS).
 		SetKeepAlive(keepAlive).SetConnectTimeout(brokerTimeout).SetWriteTimeout(brokerTimeout).
 		SetMaxReconnectInterval(reconnectWithin).
+		SetLogger(slog.New(slog.DiscardHandler)). // its default formats a line for each packet, and then drops it
 		SetDefaultPublishHandler(func(_ mqtt.Client, m mqtt.Message) { s.receive(m.Topic(), m.Payload(), m.Retained()) }).
 		SetConnectionLostHandler(func(_ mqtt.Client, err error) { log.Warn("lost the broker; reconnecting", "error", err) }).
 		SetOnConnectHandler(func(mqtt.Client) {

@@ -73,11 +73,11 @@ func (l *Ledger) Act(ctx context.Context, request Request) (action.BatchResult, 
 
 func (l *Ledger) runOrReplay(ctx context.Context, request Request, fingerprint []byte) answer {
 	// Read before the keys, so that its version vouches for all that is read after it.
-	h, storeErr := l.store.hold(request.device())
+	h, fresh, storeErr := l.store.holdAndKey(request.device(), request.Key)
 	if storeErr != nil {
 		return answer{err: l.storeFailed(storeErr)}
 	}
-	earlier, err := l.recall(request, fingerprint)
+	earlier, err := l.recall(request, fingerprint, fresh)
 	switch {
 	case err != nil:
 		return answer{err: err}
@@ -135,7 +135,10 @@ func (l *Ledger) fingerprint(request Request) ([]byte, *action.Error) {
 }
 
 // recall finds the earlier run of this request, or nil if its keys are unused.
-func (l *Ledger) recall(request Request, fingerprint []byte) (*record, *action.Error) {
+func (l *Ledger) recall(request Request, fingerprint []byte, fresh bool) (*record, *action.Error) {
+	if _, _, likeAStep := action.SplitStepKey(request.Key); fresh && !likeAStep {
+		return nil, nil
+	}
 	head, err := l.store.entry(request.device(), request.Key)
 	switch {
 	case err != nil:

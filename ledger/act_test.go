@@ -96,7 +96,7 @@ func TestBatchOutlivesItsCallerAndKeepsTheDeviceBusy(t *testing.T) {
 }
 
 func TestBatchKeysConflictWhicheverCameFirst(t *testing.T) {
-	onEachStore(t, func(t *testing.T, l *lab) {
+	onEachStore(t, func(_ *testing.T, l *lab) {
 		l.act(request("a/1", tap(100)))
 		l.refused(request("a", tap(100), tap(200)), action.IdempotencyConflict)
 		l.rig.Script(answering(failure(action.Failed, action.ScreenOff)))

@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"strings"
+
 	"github.com/robothand/robothand/action"
 )
 
@@ -144,7 +146,9 @@ func (e *entry) hearLate(o action.Outcome) bool {
 	proved, first := e.verdict(o), e.Unanswered
 	e.Unanswered = false
 	// A rig calls a command that it has forgotten unknown, so a late failure is proof too.
-	if e.RequiresManualReview && proved != action.Unknown {
+	// Its proof also overrules a person who found otherwise.
+	overruled := e.Resolution != nil && strings.HasPrefix(e.Resolution.By, action.Person) && e.Resolution.Outcome != proved
+	if (e.RequiresManualReview || overruled) && proved != action.Unknown {
 		e.linkPictures(o)
 		e.resolve(proved, "rig", o.Evidence)
 		return true

@@ -86,7 +86,7 @@ func (l *Ledger) storeLate(device action.Device, outcome action.Outcome) (stored
 		return true, nil
 	}
 	if err = l.store.amend(e); errors.Is(err, errChanged) {
-		return l.storeLate(device, outcome) // an entry changes at most twice once it is closed
+		return l.storeLate(device, outcome) // an entry changes only a few times once it is closed
 	}
 	return err == nil, err
 }

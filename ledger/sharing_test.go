@@ -142,6 +142,12 @@ func TestPersonResolvesWhatTheRigCannotOnceItIsOver(t *testing.T) {
 			t.Errorf("%+v", got)
 		}
 
+		proof := failure(action.Failed, action.CommandExpired)
+		proof.CommandID = l.receipt("pay/0").CommandID
+		if l.tell(proof); l.receipt("pay").Resolution.Outcome != action.Failed {
+			t.Error("a person's finding stood against the rig's proof")
+		}
+
 		l.hold(request("running", tap(100)))
 		l.crash()
 		resolve(person, "running", action.DeviceBusy)

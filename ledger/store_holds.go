@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"cmp"
+
 	"github.com/robothand/robothand/action"
 )
 
@@ -26,10 +28,16 @@ func holdFields(h *hold) []any {
 // hold has version 0 for a phone that has never been used.
 func (s *Store) hold(device action.Device) (hold, error) {
 	h, err := first(all(s.read, holdFields, `SELECT `+holdColumns+` FROM devices WHERE `+ofDevice, device.Org, device.ID))
-	if h == nil {
-		return hold{Device: device}, err
-	}
-	return *h, err
+	return *cmp.Or(h, &hold{Device: device}), err
+}
+
+// holdAndKey also says, in the same read, whether key is fresh: neither it nor a key of its actions has a receipt.
+// A fresh key may be reported as not fresh, when another sorts among those.
+func (s *Store) holdAndKey(device action.Device, key string) (h hold, fresh bool, err error) {
+	found, err := first(all(s.read, func(h *hold) []any { return append(holdFields(h), &fresh) },
+		`SELECT `+holdColumns+`, NOT EXISTS (SELECT 1 FROM receipts WHERE `+ofDevice+` AND key >= $3 AND key < $4) FROM devices WHERE `+ofDevice,
+		device.Org, device.ID, key, key+"/:")) // a colon follows the digits
+	return *cmp.Or(found, &hold{Device: device}), fresh, err
 }
 
 func (s *Store) claimedHolds() ([]hold, error) {

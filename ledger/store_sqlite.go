@@ -55,6 +55,11 @@ func (s *Store) openSQLite(ctx context.Context, path string, alone bool) error {
 	if err != nil {
 		return err
 	}
+	// Each busy phone has index pages of its own, which 32 MB holds for a thousand.
+	// A long log makes checkpoints rare, and lets one copy stand for many writes of a page.
+	if err := exec(conn, `PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000`); err != nil {
+		return errors.Join(err, conn.Close())
+	}
 	writes := &prepared{on: conn}
 	writer := startGroupWriter(writes)
 	s.closers = append(s.closers, conn.Close, writes.close, writer.close)

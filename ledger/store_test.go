@@ -2,10 +2,13 @@ package ledger
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/robothand/robothand/action"
@@ -150,4 +153,26 @@ func TestBackupOfALiveStoreReplaysItsKeys(t *testing.T) {
 	if restored := labAt(t, path); !restored.act(request("k", tap(100))).Deduplicated || restored.receipt("running").Reason != action.ReasonInterrupted {
 		t.Error("the copy has lost a key")
 	}
+}
+
+func TestChangesThatShareACommitFailAlone(t *testing.T) {
+	l := newLab(t)
+	l.sql(`CREATE TABLE numbers (n INTEGER)`)
+	var writers sync.WaitGroup
+	for n := range 300 {
+		writers.Go(func() {
+			fate := []error{nil, errors.New("broken"), errChanged}[n%3]
+			err := l.store.write(func(tx session) error {
+				if errors.Is(fate, errChanged) {
+					return fate
+				}
+				return cmp.Or(exec(tx, `INSERT INTO numbers VALUES ($1)`, n), fate)
+			})
+			stored, readErr := all(l.store.read, itself[int], `SELECT n FROM numbers WHERE n = $1`, n)
+			if !errors.Is(err, fate) || readErr != nil || int64(len(stored)) != bit(fate == nil) {
+				t.Errorf("change %d gave %v, and stored %v, %v", n, err, stored, readErr)
+			}
+		})
+	}
+	writers.Wait()
 }

@@ -46,6 +46,7 @@ type swipeInput struct {
 	ToX        float64 `json:"toX" minimum:"0" maximum:"1000"`
 	ToY        float64 `json:"toY" minimum:"0" maximum:"1000"`
 	DurationMs *int    `json:"durationMs,omitempty" minimum:"50" maximum:"5000" doc:"300 by default."`
+	Sensitive  bool    `json:"sensitive,omitempty" doc:"Keeps the places out of every record."`
 }
 
 type typeInput struct {
@@ -96,7 +97,7 @@ func (t tools) addActionTools() {
 		return press
 	})
 	addAction(t, "swipe", "Drag from one place to another.", func(in swipeInput) action.Action {
-		return action.Action{Type: action.Swipe, From: &action.Point{X: in.FromX, Y: in.FromY}, To: &action.Point{X: in.ToX, Y: in.ToY}, DurationMs: in.DurationMs}
+		return action.Action{Type: action.Swipe, From: &action.Point{X: in.FromX, Y: in.FromY}, To: &action.Point{X: in.ToX, Y: in.ToY}, DurationMs: in.DurationMs, Sensitive: in.Sensitive}
 	})
 	addAction(t, "type_text", "Type into the focused field, on the phone's own keyboard. Tap the field first.", func(in typeInput) action.Action {
 		return action.Action{Type: action.TypeText, Text: in.Text, Clear: in.Clear, Submit: in.Submit}

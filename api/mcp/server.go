@@ -83,7 +83,11 @@ type envelope struct{ cause *action.Error }
 func (e envelope) Error() string {
 	fields := map[string]any{}
 	if maps.Copy(fields, e.cause.Details); len(fields) > 0 {
-		fields["details"] = e.cause.Details
+		details := maps.Clone(fields)
+		// These are too long to give a model twice.
+		delete(details, "results")
+		delete(details, "observation")
+		fields["details"] = details
 	}
 	maps.Copy(fields, map[string]any{"code": e.cause.Code, "message": e.cause.Message, "retryable": e.cause.Retryable, "next": e.cause.Next})
 	text, _ := json.Marshal(fields) // details are plain data

@@ -130,7 +130,7 @@ func unprivileged(paths ...string) (*syscall.Credential, error) {
 func (s *Server) Stop() {
 	if s.process != nil {
 		_ = s.process.Process.Signal(syscall.SIGQUIT) // it may have exited already
-		<-s.exited
+		<-s.exited                                    //nolint:errcheck // it reports the signal
 	}
 	_ = os.RemoveAll(s.dir) // they are temporary in any case
 	*s = Server{}

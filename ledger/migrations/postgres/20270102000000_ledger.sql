@@ -5,7 +5,8 @@ CREATE TABLE receipts (
     id           BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     org_id       TEXT NOT NULL,
     device_id    TEXT NOT NULL,
-    key          TEXT NOT NULL,
+    -- Keys are compared as bytes, whatever the database's locale.
+    key          TEXT COLLATE "C" NOT NULL,
     step         BIGINT NOT NULL,
     command_id   TEXT,
     action       TEXT NOT NULL,
