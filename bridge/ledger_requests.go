@@ -8,16 +8,22 @@ import (
 	"github.com/robothand/robothand/action"
 )
 
-const repeatEvery = 250 * time.Millisecond
+const (
+	repeatEvery = 250 * time.Millisecond
+	// slowestRepeat is where a command's pauses stop growing. At a fixed rate, a
+	// fleet's resends would add to the very load that was delaying their answers.
+	slowestRepeat = time.Second
+)
 
-// persist calls send until an answer comes or the time is up.
-func persist[T any](ctx context.Context, limit time.Duration, send func(), answers <-chan T) (answer T, ok bool) {
+// persist calls send until an answer comes or the time is up, doubling its pause up to slowest.
+func persist[T any](ctx context.Context, limit, slowest time.Duration, send func(), answers <-chan T) (answer T, ok bool) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	again := time.NewTicker(repeatEvery)
+	again := time.NewTimer(repeatEvery)
 	defer again.Stop()
-	for ctx.Err() == nil {
+	for pause := repeatEvery; ctx.Err() == nil; pause = min(2*pause, slowest) {
 		send()
+		again.Reset(pause)
 		select {
 		case answer = <-answers:
 			return answer, true
@@ -37,7 +43,7 @@ func (e *LedgerEnd) ask(ctx context.Context, device action.Device, q query, limi
 	q.V, q.ID = version, rand.Text()
 	replies, done := e.replies.expect(device, q.ID)
 	defer done()
-	return persist(ctx, limit, func() { e.send(topic(device, topicQuery), q) }, replies)
+	return persist(ctx, limit, repeatEvery, func() { e.send(topic(device, topicQuery), q) }, replies)
 }
 
 // Status is the state of a rig that is known to be alive, with its clock as of now.
@@ -88,7 +94,7 @@ func (e *LedgerEnd) Dispatch(ctx context.Context, device action.Device, cmd acti
 	commits, done := e.commits.expect(device, cmd.ID)
 	defer done()
 	send := func() { e.send(topic(device, topicCommand), command{version, cmd}) }
-	if outcome, ok := persist(ctx, window, send, commits); ok {
+	if outcome, ok := persist(ctx, window, slowestRepeat, send, commits); ok {
 		return outcome, true
 	}
 	ctx, cancel := context.WithTimeout(ctx, cmd.Action.LongestRun())
@@ -98,7 +104,7 @@ func (e *LedgerEnd) Dispatch(ctx context.Context, device action.Device, cmd acti
 		if alive && outcome.Status != action.Pending {
 			return outcome, true
 		}
-		if outcome, ok := persist(ctx, repeatEvery, func() {}, commits); ok || !alive {
+		if outcome, ok := persist(ctx, repeatEvery, repeatEvery, func() {}, commits); ok || !alive {
 			return outcome, ok
 		}
 	}

@@ -44,42 +44,51 @@ func (e *RigEnd) announce() {
 	poll := time.NewTicker(statusPoll)
 	defer poll.Stop()
 	var (
-		said             presence
+		said, now        presence
 		saidAt, resentAt time.Time
+		overdue          map[string]bool
 	)
 	for {
 		select {
 		case <-e.ctx.Done():
 			return
 		case <-e.connected:
-			saidAt, resentAt = time.Time{}, time.Time{}
+			saidAt, resentAt, overdue = time.Time{}, time.Time{}, nil
 		case <-poll.C:
 		}
-		if now := e.presence(); differs(now, said) || time.Since(saidAt) >= presenceEvery {
+		if now = e.presence(); differs(&now, &said) || time.Since(saidAt) >= presenceEvery {
 			e.publish(e.topic(topicPresence), e.qos, true, e.encode(now))
 			said, saidAt = now, time.Now()
 		}
 		if time.Since(resentAt) >= resendEvery {
-			e.resend()
-			resentAt = time.Now()
+			overdue, resentAt = e.resend(overdue), time.Now()
 		}
 	}
 }
 
 // differs ignores the fields that move with time and with each command: a
 // retained message costs the broker a write.
-func differs(a, b presence) bool {
-	a.Clock.Ms, a.LastSeq = b.Clock.Ms, b.LastSeq
-	return !reflect.DeepEqual(a, b)
+func differs(now, said *presence) bool {
+	said.Clock.Ms, said.LastSeq = now.Clock.Ms, now.LastSeq
+	return !reflect.DeepEqual(now, said)
 }
 
 // resend draws its share at random, so that outcomes which nobody will ever
 // acknowledge cannot keep the others waiting.
-func (e *RigEnd) resend() {
-	outcomes := e.rig.Unacknowledged()
+// It spares those that are not overdue, whose acks are probably on their way,
+// unless overdue is nil. It returns those that will be overdue next time.
+func (e *RigEnd) resend(overdue map[string]bool) map[string]bool {
+	var outcomes []action.Outcome
+	waiting := map[string]bool{}
+	for _, outcome := range e.rig.Unacknowledged() {
+		if waiting[outcome.CommandID] = true; overdue == nil || overdue[outcome.CommandID] {
+			outcomes = append(outcomes, outcome)
+		}
+	}
 	for _, i := range rand.Perm(len(outcomes))[:min(len(outcomes), resendAtOnce)] {
 		if outcomes[i].Status != action.Pending {
 			e.send(e.topic(topicCommit), commit{version, outcomes[i]})
 		}
 	}
+	return waiting
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/url"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 )
@@ -17,8 +18,10 @@ func BenchmarkLookup(b *testing.B) {
 	const phones, each = 1000, 10_000
 	l := newLab(b)
 	l.act(request("model", tap(100)))
+	model, err := l.store.entry(device, "model/0")
+	l.must(err)
 	l.stop()
-	fill(b, l.path, phones, each)
+	fill(b, l.path, model, phones, each)
 	l.start(l.path)
 	random := rand.New(rand.NewPCG(1, 2))
 	var took []time.Duration
@@ -36,15 +39,14 @@ func BenchmarkLookup(b *testing.B) {
 }
 
 // fill writes with no journal, which halves the writing.
-func fill(b *testing.B, path string, phones, each int) {
+func fill(b *testing.B, path string, model *entry, phones, each int) {
 	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: "_pragma=journal_mode(OFF)&_pragma=synchronous(OFF)"}).String())
 	if err == nil {
-		_, err = db.Exec(`WITH RECURSIVE counter(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM counter LIMIT $1),
-			model AS MATERIALIZED (SELECT *, substr(entry, instr(entry, '/0"')) AS rest FROM receipts WHERE key = 'model/0')
-			INSERT INTO receipts SELECT NULL, org_id, printf('rig-%04d', n / $2), printf('order-%08d/0', n), step, printf('cmd_x%035d', n),
-				action, actor, by_person, requested_ms + n, status, felt, review, unanswered,
-				printf('{"orgId":"%s","deviceId":"rig-%04d","idempotencyKey":"order-%08d', org_id, n / $2, n) || rest
-			FROM model CROSS JOIN counter`, phones*each, each)
+		_, rest, _ := strings.Cut(model.stored, `"model`)
+		_, err = db.Exec(`WITH RECURSIVE counter(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM counter LIMIT $1)
+			INSERT INTO receipts SELECT NULL, $3, printf('rig-%04d', n / $2), printf('order-%08d/0', n), 1, printf('cmd_x%035d', n),
+				'tap', $4, 0, $5 + n, 'committed', 1, 0, 0, printf('{"orgId":"%s","deviceId":"rig-%04d","idempotencyKey":"order-%08d', $3, n / $2, n) || $6
+			FROM counter`, phones*each, each, model.OrgID, model.Actor.Name, model.RequestedAt.UnixMilli(), rest)
 		err = errors.Join(err, db.Close())
 	}
 	if err != nil {
