@@ -26,9 +26,9 @@ var trials = []trial{
 	{name: "10 px scroll", app: "settings", after: "nudge_list", want: action.StaleFrame},
 }
 
-// try takes the trials in turn, and changes the theme for each round of them.
-func (l *lab) try(n int) {
-	t := trials[n%len(trials)]
+// stage sets the nth trial up, in the other theme for each round of them, and gives the frame.
+func (l *lab) stage(n int) (t trial, frame string) {
+	t = trials[n%len(trials)]
 	must(l.t, l.bench.Mend(l.t.Context()))
 	must(l.t, l.bench.Open(l.t.Context(), sim.Open{App: t.app, Dark: n/len(trials)%2 == 1}))
 	if t.app == "signin" {
@@ -37,12 +37,15 @@ func (l *lab) try(n int) {
 	if t.before != "" {
 		l.fault(t.before)
 	}
-	frame := l.observe().FrameID
+	return t, l.observe().FrameID
+}
+
+func (l *lab) try(t trial, frame string) {
 	if t.after != "" {
 		l.fault(t.after)
 	}
 	if got := l.send(l.newKey(), tapAt(620, 200), frame); got.code != t.want {
-		l.t.Errorf("trial %d, %s: got %q, want %q: %v", n, t.name, got.code, t.want, got.err)
+		l.t.Errorf("%s: got %q, want %q: %v", t.name, got.code, t.want, got.err)
 	}
 }
 
@@ -50,15 +53,24 @@ func TestOnlyAChangeOfContentMakesAFrameStale(t *testing.T) {
 	t.Parallel()
 	l := runningLab(t)
 	for n := range 2 * len(trials) {
-		l.try(n)
+		l.try(l.stage(n))
 	}
 	l.checkInvariants()
 }
 
-// BenchmarkStaleFrame makes one trial an iteration, and fails for each wrong answer.
+// BenchmarkStaleFrame makes one trial an iteration, five of a kind at a time, and fails for each wrong answer.
 func BenchmarkStaleFrame(b *testing.B) {
-	l := runningLab(b)
+	var (
+		l     = runningLab(b)
+		t     trial
+		frame string
+	)
 	for n := 0; b.Loop(); n++ {
-		l.try(n)
+		if n%5 == 0 || t.after == "dialog" {
+			t, frame = l.stage(n / 5)
+		} else if t.want != "" {
+			frame = l.observe().FrameID
+		}
+		l.try(t, frame)
 	}
 }

@@ -104,7 +104,7 @@ func (t *typist) read() (wrong []misreading, err error) {
 	if rest, stays := strings.CutPrefix(field.text, field.held); stays && 2*len([]rune(rest)) > t.typed && !strings.HasPrefix(string(t.text), field.held) {
 		field.text = rest
 	}
-	wrong, share := proofread(t.text[:t.typed], from, field.text)
+	wrong, share := proofread(t.text[:t.typed], from, field.text, t.hand.Sensed())
 	// A correction can leave little of a run that is one word.
 	corrected := t.typed-from <= longestWord && field.text != "" && len(wrong) > 0 && suggests(t.sight)
 	switch {
@@ -119,8 +119,9 @@ func (t *typist) read() (wrong []misreading, err error) {
 		t.run = max(shortRun, len([]rune(field.text))-longestWord/2)
 	}
 	return slices.DeleteFunc(wrong, func(m misreading) bool {
+		// A word that has been passed, with the key that ends it, can no longer be corrected.
 		w := t.words[m.start]
-		return w != nil && slices.Contains(w.quirks, bare(m.as)) || m.start == from && from > 0 && !strings.ContainsRune(" \n", t.text[from-1])
+		return m.end+1 < t.checked || w != nil && slices.Contains(w.quirks, bare(m.as)) || m.start == from && from > 0 && !strings.ContainsRune(" \n", t.text[from-1])
 	}), nil
 }
 

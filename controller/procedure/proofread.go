@@ -15,8 +15,30 @@ var lookalikes = strings.NewReplacer(
 
 func fold(text string) []rune { return []rune(lookalikes.Replace(text)) }
 
-// Words, numbers and addresses read well enough to be held to the letter. A keyboard corrects nothing else.
-var readable = regexp.MustCompile(`^["(]?([A-Za-z][a-z']*|[a-z0-9][a-z0-9@.:/_+-]{2,}[a-z0-9])[.,!?;:")]*$`)
+var (
+	plainWord = regexp.MustCompile(`^["(]?[A-Za-z][a-z']*[.,!?;:")]*$`)
+	// wordLike is what a correction can read as, once folded.
+	wordLike = regexp.MustCompile(`^[A-Za-z' -]+$`)
+	number   = regexp.MustCompile(`^[0-9+][0-9./-]{2,}[.,]?$`)
+	address  = regexp.MustCompile(`^[a-z0-9][a-z0-9:/_+-]*[@.][a-z0-9@.:/_+-]{4,}[.,]?$`)
+	code     = regexp.MustCompile(`^[a-z0-9][a-z0-9@.:/_+-]{2,}[a-z0-9][.,]?$`)
+)
+
+// isWrong says whether a different reading is more likely the phone's doing than
+// the camera's. With every key sensed, only a keyboard can have changed a word, and into another word.
+func isWrong(word, as string, sensed bool) bool {
+	switch letters := legible([]rune(word)); {
+	case bare(as) == bare(word):
+		return false
+	case !plainWord.MatchString(word):
+		return number.MatchString(word) || address.MatchString(word) || !sensed && code.MatchString(word)
+	case as == "":
+		return letters >= leastLegible // a lone letter or two is too small to be read every time
+	case letters == 1 && legible([]rune(as)) != 1:
+		return false
+	}
+	return !sensed || wordLike.MatchString(bare(as))
+}
 
 const (
 	// mostPrefix is how many characters a correction may put in front of a word.
@@ -113,7 +135,7 @@ func (a alignment) span(start, end int) (from, to int) {
 
 // proofread compares typed[from:] with a reading of the field. It lists the
 // words that differ, and says how much of the text is there at all.
-func proofread(typed []rune, from int, reading string) (wrong []misreading, share float64) {
+func proofread(typed []rune, from int, reading string, sensed bool) (wrong []misreading, share float64) {
 	// What comes before keeps a repeated word from being found in the wrong place.
 	skipped := max(0, from-contextLen)
 	typed, from = typed[skipped:], from-skipped
@@ -131,8 +153,7 @@ func proofread(typed []rune, from int, reading string) (wrong []misreading, shar
 		word := string(typed[start:end])
 		lo, hi := a.span(start, end)
 		as := strings.TrimSpace(string(raw[lo:hi]))
-		// A lone letter is too small to be read every time.
-		if readable.MatchString(word) && bare(as) != bare(word) && (legible([]rune(word)) > 1 || legible([]rune(as)) == 1) {
+		if isWrong(word, as, sensed) {
 			wrong = append(wrong, misreading{skipped + start, skipped + end, as})
 		}
 	}
