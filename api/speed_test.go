@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/api/client"
 	"github.com/robothand/robothand/bridge"
 	"github.com/robothand/robothand/bridge/mosquittotest"
 	"github.com/robothand/robothand/bridge/rigtest"
@@ -51,15 +52,22 @@ func BenchmarkAction(b *testing.B) {
 	})
 }
 
-// BenchmarkFleet keeps 1,000 rigs busy, each with its own MQTT connection and its
-// own HTTP caller. The callers and the rigs are in this process, and count in its
+// BenchmarkFleet keeps 1,000 rigs equally busy, each on its own MQTT connection, with
+// 200 and then 1,000 actions in flight. The callers and the rigs are in this process, and count in its
 // time and memory; Mosquitto and PostgreSQL do not. Give it -benchtime 60000x.
 func BenchmarkFleet(b *testing.B) {
-	const rigs = 1000
 	transport := http.DefaultTransport.(*http.Transport)
-	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = rigs, rigs
+	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = fleetSize, fleetSize
+	for _, inFlight := range []int{200, fleetSize} {
+		b.Run(fmt.Sprint(inFlight, "-in-flight"), func(b *testing.B) { driveFleet(b, inFlight) })
+	}
+}
+
+const fleetSize = 1000
+
+func driveFleet(b *testing.B, inFlight int) {
 	onEachSetUp(b, func(b *testing.B, store *ledger.Store, broker bridge.Broker) {
-		if b.N < rigs {
+		if b.N < fleetSize {
 			return // the trial run
 		}
 		url := serve(b, store, broker, ledger.Options{})
@@ -67,30 +75,31 @@ func BenchmarkFleet(b *testing.B) {
 			callers sync.WaitGroup
 			next    atomic.Int64
 			took    = make([]time.Duration, b.N)
-			begin   = make(chan struct{})
+			idle    = make(chan *client.Client, fleetSize)
 		)
-		for n := range rigs {
+		for n := range fleetSize {
 			device := action.Device{Org: home, ID: fmt.Sprint("rig-", n)}
 			rigtest.New().ServeAs(b, broker, device)
 			phone := clientOf(b, url, device.ID)
 			_, err := phone.Phone(b.Context())
 			must(b, err)
-			callers.Go(func() {
-				<-begin
-				for i := next.Add(1) - 1; i < int64(b.N); i = next.Add(1) - 1 {
-					start := time.Now()
-					if _, err := phone.Do(b.Context(), "", oneTap.Actions[0].Action); err != nil {
-						b.Error(err)
-						return
-					}
-					took[i] = time.Since(start)
-				}
-			})
+			idle <- phone
 		}
 		var before, after syscall.Rusage
 		must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &before))
 		b.ResetTimer()
-		close(begin)
+		for range inFlight {
+			callers.Go(func() {
+				for i := next.Add(1) - 1; i < int64(b.N) && !b.Failed(); i = next.Add(1) - 1 {
+					phone, start := <-idle, time.Now()
+					if _, err := phone.Do(b.Context(), "", oneTap.Actions[0].Action); err != nil {
+						b.Error(err)
+					}
+					took[i] = time.Since(start)
+					idle <- phone
+				}
+			})
+		}
 		callers.Wait()
 		b.StopTimer()
 		must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &after))

@@ -10,7 +10,7 @@ import (
 
 const (
 	repeatEvery = 250 * time.Millisecond
-	// slowestRepeat is where a command's pauses stop growing. At a fixed rate, a
+	// slowestRepeat is where the pauses between resends stop growing. At a fixed rate, a
 	// fleet's resends would add to the very load that was delaying their answers.
 	slowestRepeat = time.Second
 )
@@ -43,7 +43,11 @@ func (e *LedgerEnd) ask(ctx context.Context, device action.Device, q query, limi
 	q.V, q.ID = version, rand.Text()
 	replies, done := e.replies.expect(device, q.ID)
 	defer done()
-	return persist(ctx, limit, repeatEvery, func() { e.send(topic(device, topicQuery), q) }, replies)
+	slowest := slowestRepeat
+	if q.Kind == kindStop {
+		slowest = repeatEvery
+	}
+	return persist(ctx, limit, slowest, func() { e.send(topic(device, topicQuery), q) }, replies)
 }
 
 // Status is the state of a rig that is known to be alive, with its clock as of now.
