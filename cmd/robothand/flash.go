@@ -33,7 +33,7 @@ func flashCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return flags.run(cmd) },
 	}
-	flags.configFlags.register(cmd)
+	flags.register(cmd)
 	cmd.Flags().StringVar(&flags.serial, "serial", "", "the board's serial `PORT`, in place of the config's board.port")
 	cmd.Flags().IntVar(&flags.baud, "bootloader-baud", 115200, "the bootloader's `RATE`; an old Nano's is 57600")
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "save the image as Intel HEX in `FILE`, and write to no board")

@@ -44,8 +44,10 @@ func teachCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var seen action.Observation
-			picture, err := read.Picture{}, error(nil)
+			var (
+				seen    action.Observation
+				picture read.Picture
+			)
 			if fromFile != "" {
 				picture, err = loadPicture(fromFile)
 			} else {

@@ -1,11 +1,5 @@
 -- +goose Up
 
--- Tables of development builds, which no release has.
-DROP TABLE IF EXISTS receipts;
-DROP TABLE IF EXISTS devices;
-DROP TABLE IF EXISTS frames;
-DROP TABLE IF EXISTS api_keys;
-
 -- One row for a batch's key K, and one for each action K/i that began.
 -- entry is the receipt, and the other columns are there to find it.
 CREATE TABLE receipts (
