@@ -111,6 +111,9 @@ func (c *Controller) checkFrame(ctx context.Context, cmd task, since time.Time) 
 		return action.Errorf(action.StaleFrame, "The rig no longer holds the named frame: it has restarted, turned, or issued many newer ones.")
 	}
 	same, err := c.eye.Shows(ctx, frame, latest(since, c.sketched.Add(-time.Millisecond)), targets(cmd.Action))
+	if err == nil && !same { // a picture that came late may still have had the arm in it
+		same, err = c.eye.Shows(ctx, frame, time.Now(), targets(cmd.Action))
+	}
 	if err == nil && !same {
 		err = action.Errorf(action.StaleFrame, "The screen has changed since the named frame.")
 	}
