@@ -16,6 +16,7 @@ func (c *Controller) aim(ctx context.Context, t task) (task, attempt) {
 	if len(t.Action.Points()) > 0 {
 		return t, c.attempt(ctx, t)
 	}
+	c.abandonEarly()
 	// A caller usually acts on what it has just observed. The arm then sets off by
 	// that reading, and the stylus waits for a picture that shows it to hold still.
 	if last := c.lastRead; c.Sensor && t.ObservedFrame == "" && last.rested.Equal(c.arm.rested) && !c.astray && !c.upended {

@@ -18,7 +18,8 @@ var errNeverCommanded = errors.New("the hinted tap was not commanded")
 
 // earlyStroke is a tap that has been hinted at and not yet commanded. Its head
 // travels while the tap before it waits for the camera and the ledger. Its
-// stylus descends only with the permit of a command that has adopted it.
+// stylus descends only with the permit of a command that has adopted it. One
+// with no stroke only parks.
 type earlyStroke struct {
 	point  action.Point
 	stroke firmware.Stroke
@@ -61,9 +62,21 @@ func (c *Controller) setOffEarly(point action.Point, last firmware.Report) {
 	}()
 }
 
+// parkEarly leaves the picture while the commit is still on its way, for the look that will follow.
+func (c *Controller) parkEarly() {
+	ctx, cancel := c.stoppable(context.Background())
+	e := &earlyStroke{permit: make(chan func() error, 1), cancel: cancel, done: make(chan struct{})}
+	c.early = e
+	go func() {
+		defer close(e.done)
+		defer cancel()
+		_, e.err = c.arm.park(ctx)
+	}()
+}
+
 // suits reports whether the early stroke is just what the command asks for.
 func (e *earlyStroke) suits(cmd action.Command, deadline time.Time) bool {
-	return e != nil && cmd.Action.Type == action.Tap && cmd.ObservedFrame == "" &&
+	return e != nil && e.stroke.Permit != nil && cmd.Action.Type == action.Tap && cmd.ObservedFrame == "" &&
 		slices.Equal(cmd.Action.Points(), []action.Point{e.point}) && !deadline.Before(e.stroke.Deadline)
 }
 

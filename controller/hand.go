@@ -28,6 +28,7 @@ type hand struct {
 // performSteps applies the outcome rule to all the touches of a procedure.
 func (c *Controller) performSteps(ctx context.Context, t task) action.Outcome {
 	t.oneOfMany, t.Next = true, nil
+	c.abandonEarly()
 	h := &hand{Controller: c, cmd: t, evidence: action.Evidence{Touch: action.NoTouch}}
 	err := h.checkNamedFrame(ctx)
 	seen := ""

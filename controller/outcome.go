@@ -46,8 +46,12 @@ func (c *Controller) judge(ctx context.Context, cmd task, made attempt) action.O
 		return c.provePlace(ctx, c.judgeByCamera(ctx, cmd.Action, made), made.stroke, made.report)
 	}
 	outcome := judgeBySensor(made.stroke, made.report)
-	if outcome.Status == action.Committed && cmd.Next != nil {
+	switch {
+	case outcome.Status != action.Committed:
+	case cmd.Next != nil:
 		c.setOffEarly(*cmd.Next, made.report)
+	case cmd.resolved != nil: // who acts on elements goes on to look
+		c.parkEarly()
 	}
 	return c.provePlace(ctx, outcome, made.stroke, made.report)
 }

@@ -83,6 +83,8 @@ func (c *Controller) issue(ctx context.Context, since time.Time, read bool) (got
 		if err != nil {
 			return got, err
 		}
+		// Settling starts from this view: any before it may be of the transition.
+		since = early.Exposed.Add(-time.Millisecond)
 	}
 	if got.frameID, got.view, err = c.eye.Issue(ctx, since, c.sketched); err == nil {
 		err = c.watch(ctx)

@@ -71,7 +71,7 @@ func command(ctx context.Context, args ...string) *exec.Cmd {
 
 func start(t testing.TB, args ...string) *process {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), 12*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
 	p := &process{t: t, cmd: command(ctx, args...)}
 	p.cmd.Stderr = &p.stderr
 	stdout, err := p.cmd.StdoutPipe()

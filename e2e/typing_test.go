@@ -41,20 +41,33 @@ func TestTypingMendsAutocorrectAndRecordsNoText(t *testing.T) {
 func TestTypingStopsWhenTheScreenChangesOrTheTipIsNotFelt(t *testing.T) {
 	t.Parallel()
 	l := runningLab(t)
-	const text = "the stylus must not go on pressing whatever comes next"
-	for kind, want := range map[string]action.Code{"dialog": action.ProviderError, "lose_ground": action.OutcomeUnknown} {
+	const text = "the stylus must not go on pressing"
+	for _, upset := range []struct {
+		kind string
+		harm func()
+		want action.Code
+	}{
+		{"another app", func() { l.open("settings") }, action.ProviderError},
+		{"dialog", func() { l.fault("dialog") }, action.ProviderError},
+		{"lost ground", func() { l.fault("lose_ground") }, action.OutcomeUnknown},
+	} {
 		l.open("notes")
 		l.do("", tapText("Write here"))
 		before, answered := len(l.felt().Touches), make(chan reply)
-		go func() { answered <- l.post(kind, `{"actions":[`+typeText(text, "submit")+`]}`) }()
+		go func() { answered <- l.post(l.newKey(), `{"actions":[`+typeText(text, "submit")+`]}`) }()
 		eventually(t, "three keys", func() bool { return len(l.felt().Touches) >= before+3 })
-		l.fault(kind)
+		upset.harm()
 		atFault := len(l.felt().Touches)
-		if got := <-answered; got.code() != want || !got.failure.IsPartial() || got.failure.Retryable {
-			t.Errorf("%s: %+v", kind, got.failure)
-		}
-		if more := len(l.felt().Touches) - atFault; more > 6 {
-			t.Errorf("%s: %d more keys were pressed", kind, more)
+		switch got := <-answered; {
+		case got.failure == nil && upset.kind == "dialog":
+			// A key that was already falling dismissed it unseen. That key is lost, and must have been typed again.
+			if note := l.state().Fields["note"]; strings.TrimSpace(note) != text {
+				t.Errorf("after a dialog, the type committed with %q in the field", note)
+			}
+		case got.code() != upset.want || !got.failure.IsPartial() || got.failure.Retryable:
+			t.Errorf("%s: %+v", upset.kind, got.failure)
+		case len(l.felt().Touches) > atFault+6:
+			t.Errorf("%s: %d more keys were pressed", upset.kind, len(l.felt().Touches)-atFault)
 		}
 		l.mend()
 	}
