@@ -22,7 +22,7 @@ func (c *Controller) aim(ctx context.Context, t task) (task, attempt) {
 	if last := c.lastRead; c.Sensor && t.ObservedFrame == "" && last.rested.Equal(c.arm.rested) && !c.astray && !c.upended {
 		if early, err := c.aimBy(last, t); err == nil && c.ready(ctx) == nil {
 			if early.readFrom = c.eye.Frame(last.frameID); early.readFrom != nil {
-				made := c.setOff(ctx, early, time.Now())
+				made := c.setOff(ctx, early, c.fresh())
 				if made.report.Sent || !errors.Is(made.err, errOtherScreen) && !errors.Is(made.err, errSecondLook) {
 					return early, made
 				}

@@ -128,6 +128,7 @@ func (c *Controller) withArm(ctx context.Context, work func(context.Context) err
 	case <-ctx.Done():
 		return fmt.Errorf("waiting for the arm: %w", ctx.Err())
 	}
+	c.asked = time.Now()
 	ctx, cancel := c.stoppable(ctx)
 	defer cancel()
 	err := ctx.Err()

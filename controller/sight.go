@@ -9,8 +9,12 @@ import (
 	"github.com/robothand/robothand/vision"
 )
 
-// turnCheckWidth is wide enough to read which way up text is.
-const turnCheckWidth = 720
+const (
+	// turnCheckWidth is wide enough to read which way up text is.
+	turnCheckWidth = 720
+	// lateFrame is the lateness that the camera can't tell from a frame on time.
+	lateFrame = 30 * time.Millisecond
+)
 
 // sight is the rig's map as it now stands, and all that is built on it.
 type sight struct {
@@ -19,6 +23,8 @@ type sight struct {
 	turns int
 	eye   *vision.Eye
 	arm   *arm
+	// asked is when the arm was last taken for some work.
+	asked time.Time
 	// astray says that the camera has contradicted the map or the head's place, and nothing may touch until it agrees again.
 	astray bool
 	// sketch is the screen at the last glance, and upended says that it then seemed to have been turned round.
@@ -29,6 +35,10 @@ type sight struct {
 	upright  string
 	lastRead reading
 }
+
+// fresh is the moment after which a picture shows the present. A frame can come
+// a little late, and must not hide what happened just before the request.
+func (c *Controller) fresh() time.Time { return latest(time.Now(), c.asked.Add(lateFrame)) }
 
 // adopt goes on with another map of the same phone.
 func (c *Controller) adopt(m *model.Model, turns int) {
@@ -71,7 +81,7 @@ func (c *Controller) clearView(ctx context.Context) (since time.Time, err error)
 		if since, err = c.arm.park(ctx); err != nil {
 			return since, err
 		}
-		glance, err := c.eye.Glance(ctx, latest(c.arm.rested, time.Now()))
+		glance, err := c.eye.Glance(ctx, latest(c.arm.rested, c.fresh()))
 		if err != nil {
 			return since, err
 		}

@@ -55,7 +55,7 @@ func (c *Controller) attempt(ctx context.Context, cmd task) (made attempt) {
 		made.report, made.err = c.finishEarly(ctx, c.permit(ctx, cmd, e.stroke, e.from, e.since, e.setOff))
 	} else if made.err = errSecondLook; c.Sensor && cmd.ObservedFrame == "" && !c.upended && !cmd.dark {
 		if made.err = c.ready(ctx); made.err == nil {
-			made = c.setOff(ctx, cmd, time.Now())
+			made = c.setOff(ctx, cmd, c.fresh())
 		}
 	}
 	if made.report.Sent || !errors.Is(made.err, errSecondLook) && !errors.Is(made.err, errNeverCommanded) {
