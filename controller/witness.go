@@ -18,6 +18,8 @@ const (
 	restGlances = 3
 	// delayMargin is about how much later than reckoned a frame is exposed, since the camera's delay is an upper bound.
 	delayMargin = 10 * time.Millisecond
+	// lastCreep is the end of a move, in which a braking head covers under 0.1 mm.
+	lastCreep = 6 * time.Millisecond
 )
 
 var (
@@ -44,7 +46,7 @@ func (c *Controller) provePlace(ctx context.Context, outcome action.Outcome, str
 // where they should be. Failing that it looks at the head where it next rests,
 // since lost steps stay lost.
 func (c *Controller) witness(ctx context.Context, stroke firmware.Stroke, report firmware.Report) error {
-	for at := report.Arrived.Add(-delayMargin); stroke.To == nil && at.Before(report.Up); {
+	for at := report.Arrived.Add(-delayMargin - lastCreep); stroke.To == nil && at.Before(report.Up); {
 		glance, err := c.eye.NextGlance(ctx, latest(at, report.Up.Add(-time.Second)))
 		if err != nil {
 			return err
