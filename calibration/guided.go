@@ -203,7 +203,7 @@ func (s *session) tour(ctx context.Context) error {
 			}
 		}
 		// The least would be too little if the screen changed by itself.
-		s.delays = append(s.delays, max(shot.Arrived.Sub(setOff), 0))
+		s.delays = append(s.delays, max(shot.Read.Sub(setOff), 0))
 		s.model.Camera.DelayMs = int(quantile(s.delays, 0.3).Milliseconds()) + 1
 		if shot, err = s.look(ctx, arrived); err != nil {
 			return err

@@ -160,13 +160,13 @@ func (s *session) timeJog(ctx context.Context, setOff time.Time, from space.Came
 	wasStill := false
 	for after := setOff; len(s.delays) > 0; {
 		shot, err := s.Camera.Next(ctx, after)
-		if err != nil || shot.Arrived.Sub(setOff) >= s.model.Camera.Delay() {
+		if err != nil || shot.Read.Sub(setOff) >= s.model.Camera.Delay() {
 			return
 		}
 		seen, found := vision.FindMarker(shot)
 		moved := found && space.Distance(seen, from) > movedPx
 		if moved && wasStill {
-			s.delays = append(s.delays, shot.Arrived.Sub(setOff))
+			s.delays = append(s.delays, shot.Read.Sub(setOff))
 			s.adoptDelay()
 		}
 		after, wasStill = shot.Arrived, found && !moved

@@ -48,7 +48,7 @@ func (s *session) lookFrom(ctx context.Context, place space.ArmMM) (shot vision.
 	if err != nil {
 		return shot, err
 	}
-	s.delays = append(s.delays, shot.Arrived.Sub(shown))
+	s.delays = append(s.delays, shot.Read.Sub(shown))
 	return s.Camera.Next(ctx, shot.Arrived) // the first may have caught the page half drawn
 }
 

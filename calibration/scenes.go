@@ -52,7 +52,7 @@ func (s *session) photograph(ctx context.Context, scene page.Scene, darkens bool
 		}
 		if !switched && shot.Arrived.After(notBefore) && (darkens && darkened || !darkens && lit) {
 			switched = true
-			s.delays = append(s.delays, shot.Arrived.Sub(notBefore))
+			s.delays = append(s.delays, shot.Read.Sub(notBefore))
 		}
 		before = now
 	}

@@ -119,7 +119,7 @@ func (c *Camera) keep(jpeg []byte) bool {
 	if err != nil || len(c.shots) > 0 && bytes.Equal(c.shots[len(c.shots)-1].jpeg, jpeg) {
 		return false
 	}
-	shot.read, shot.Arrived = shot.Arrived, c.due(shot.Arrived)
+	shot.Arrived = c.due(shot.Read)
 	old := max(c.firstAfter(shot.Arrived.Add(-remembered)), len(c.shots)-maxShots)
 	c.shots, c.fault = append(slices.Delete(c.shots, 0, old), shot), nil
 	close(c.arrived)
@@ -200,7 +200,7 @@ func (c *Camera) Last(t time.Time) (Shot, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, shot := range slices.Backward(c.shots) {
-		if !shot.read.After(t) {
+		if !shot.Read.After(t) {
 			return shot, true
 		}
 	}

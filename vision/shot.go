@@ -16,8 +16,8 @@ import (
 // Shot is one frame from the camera, still compressed.
 type Shot struct {
 	Arrived time.Time
-	// read is later than Arrived for a frame that a busy host may have held up.
-	read time.Time
+	// Read is later than Arrived for a frame that a busy host may have held up. Only Read bounds the camera's delay.
+	Read time.Time
 	Size image.Point
 	jpeg []byte
 }
@@ -30,7 +30,7 @@ func NewShot(data []byte, arrived time.Time) (Shot, error) {
 	if err != nil || min(header.Width, header.Height) < 64 || max(header.Width, header.Height) > model.MaxSidePx {
 		return Shot{}, errDamaged
 	}
-	return Shot{Arrived: arrived, Size: image.Pt(header.Width, header.Height), jpeg: data}, nil
+	return Shot{Arrived: arrived, Read: arrived, Size: image.Pt(header.Width, header.Height), jpeg: data}, nil
 }
 
 // Shrink is how many times smaller than the frame a decoded picture is.
