@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -42,14 +43,16 @@ func TestTypingStopsWhenTheScreenChangesOrTheTipIsNotFelt(t *testing.T) {
 	t.Parallel()
 	l := runningLab(t)
 	const text = "the stylus must not go on pressing"
+	// Either the guard sees the change between two keys, or a look finds the keyboard gone.
+	changed := []action.Code{action.ProviderError, action.NoFocusedField}
 	for _, upset := range []struct {
 		kind string
 		harm func()
-		want action.Code
+		want []action.Code
 	}{
-		{"another app", func() { l.open("settings") }, action.ProviderError},
-		{"dialog", func() { l.fault("dialog") }, action.ProviderError},
-		{"lost ground", func() { l.fault("lose_ground") }, action.OutcomeUnknown},
+		{"another app", func() { l.open("settings") }, changed},
+		{"dialog", func() { l.fault("dialog") }, changed},
+		{"lost ground", func() { l.fault("lose_ground") }, []action.Code{action.OutcomeUnknown}},
 	} {
 		l.open("notes")
 		l.do("", tapText("Write here"))
@@ -64,7 +67,7 @@ func TestTypingStopsWhenTheScreenChangesOrTheTipIsNotFelt(t *testing.T) {
 			if note := l.state().Fields["note"]; strings.TrimSpace(note) != text {
 				t.Errorf("after a dialog, the type committed with %q in the field", note)
 			}
-		case got.code() != upset.want || !got.failure.IsPartial() || got.failure.Retryable:
+		case !slices.Contains(upset.want, got.code()) || !got.failure.IsPartial() || got.failure.Retryable:
 			t.Errorf("%s: %+v", upset.kind, got.failure)
 		case len(l.felt().Touches) > atFault+6:
 			t.Errorf("%s: %d more keys were pressed", upset.kind, len(l.felt().Touches)-atFault)
