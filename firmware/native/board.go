@@ -12,6 +12,7 @@ import (
 	"io"
 	"log/slog"
 	"sync"
+	"time"
 
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware"
@@ -33,6 +34,8 @@ type Board struct {
 	options Options
 	open    func() (io.ReadWriteCloser, error)
 
+	// cutOff is when the last link died.
+	cutOff time.Time
 	// configured is what the board was last told.
 	configured settings
 	// at and the counts are what the board will report once it has done all that it was sent.

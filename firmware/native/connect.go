@@ -56,6 +56,10 @@ func (b *Board) connect(ctx context.Context) error {
 	if err != nil {
 		return b.disconnect(err)
 	}
+	// Opening the port resets an Uno. Left alone, it finishes its tap or lifts, and records which.
+	if err := pause(ctx, time.Until(b.cutOff.Add(doubtAfter))); err != nil {
+		return err
+	}
 	port, err := b.open()
 	if err != nil {
 		return b.disconnect(err)
@@ -75,6 +79,7 @@ func (b *Board) disconnect(cause error) error {
 	b.set(func() { b.link, b.unready, b.placed = nil, err, false })
 	if link != nil {
 		link.close(cause)
+		b.cutOff = time.Now()
 		if !errors.Is(cause, errClosed) {
 			b.options.Log.Warn("board disconnected", "cause", cause)
 		}
