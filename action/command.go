@@ -52,7 +52,23 @@ type Outcome struct {
 	Resolved *Resolved `json:"resolved,omitempty"`
 	// Pictured means that the rig keeps pictures from before and after, for a time.
 	Pictured bool `json:"pictured,omitempty"`
+	// StagesMs is where the rig's time went, by stage. A repeated outcome has none, and
+	// nor has a sensitive action, whose travel would give its place away.
+	StagesMs map[string]float64 `json:"stagesMs,omitempty"`
 }
+
+// The stages of an action on a rig.
+const (
+	// StageQueue is the wait for the arm, and StageLook all that comes before it sets off: parking, settling, reading.
+	StageQueue = "queue"
+	StageLook  = "look"
+	// StageTravel ends as the stylus is sent down, and StageTouch when it is clear of the glass.
+	StageTravel = "travel"
+	StageTouch  = "touch"
+	// StageEvidence is the wait for proof after the last touch, and StageJournal the sync of the outcome.
+	StageEvidence = "evidence"
+	StageJournal  = "journal"
+)
 
 // Evidence names what was seen of a committed action.
 type Evidence struct {

@@ -28,6 +28,22 @@ type RigStatus struct {
 	// StopID names what a person has to clear: the latest stop, or with none in
 	// force, a rejected PIN. Each has a new id, so a late clear cannot undo it.
 	StopID string `json:"stopId,omitempty"`
+	Vitals Vitals `json:"vitals,omitzero"`
+}
+
+// Vitals are a rig's figures for monitoring. Counts run from the start of its process.
+type Vitals struct {
+	// FrameAgeMs is how long ago the camera's newest frame was exposed.
+	FrameAgeMs int64 `json:"frameAgeMs"`
+	// CalibrationErrorMM is the worst miss on the calibration's held-out taps.
+	CalibrationErrorMM float64 `json:"calibrationErrorMm"`
+	// Remaps counts the times that a moved phone or camera was found again.
+	Remaps uint64 `json:"remaps"`
+	// Unacknowledged is how many outcomes are overdue for their ack.
+	Unacknowledged   int    `json:"unacknowledged"`
+	BoardReconnects  uint64 `json:"boardReconnects"`
+	CameraReconnects uint64 `json:"cameraReconnects"`
+	BrokerReconnects uint64 `json:"brokerReconnects"`
 }
 
 // Phone is a phone and its rig, as a caller sees them.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
@@ -61,7 +62,15 @@ type link struct {
 	client mqtt.Client
 	qos    byte
 	log    *slog.Logger
+	// connections counts those that were made.
+	connections atomic.Uint64
 }
+
+// Connected reports whether the broker is within reach.
+func (l *link) Connected() bool { return l.client.IsConnectionOpen() }
+
+// Reconnects counts the connections after the first.
+func (l *link) Reconnects() uint64 { return max(l.connections.Load(), 1) - 1 }
 
 // open returns once the first connection has its subscriptions. A first
 // attempt that fails is an error; later ones are retried for ever.
@@ -78,6 +87,7 @@ func (l *link) open(broker Broker, s session, log *slog.Logger) error {
 		SetDefaultPublishHandler(func(_ mqtt.Client, m mqtt.Message) { s.receive(m.Topic(), m.Payload(), m.Retained()) }).
 		SetConnectionLostHandler(func(_ mqtt.Client, err error) { log.Warn("lost the broker; reconnecting", "error", err) }).
 		SetOnConnectHandler(func(mqtt.Client) {
+			l.connections.Add(1)
 			err := l.subscribe(s.topics)
 			if err != nil {
 				log.Error("cannot subscribe", "error", err)
@@ -137,7 +147,7 @@ func (l *link) encode(message any) []byte {
 // publish drops the payload while the connection is down: at QoS 1 the client
 // would otherwise queue every resend until it is back.
 func (l *link) publish(topic string, qos byte, retained bool, payload []byte) {
-	if payload != nil && l.client.IsConnectionOpen() {
+	if payload != nil && l.Connected() {
 		l.client.Publish(topic, qos, retained, payload)
 	}
 }

@@ -49,6 +49,8 @@ type RigEnd struct {
 	observing  sync.Map
 	connection atomic.Uint64
 	connected  chan struct{}
+	// overdue is how many outcomes were last due to be sent again.
+	overdue atomic.Int64
 }
 
 // ServeRig connects to the broker and serves rig until Close. It fails if the

@@ -20,7 +20,9 @@ const (
 )
 
 func (e *RigEnd) presence() presence {
-	return presence{version, e.rig.Status(), e.connection.Load()}
+	status := e.rig.Status()
+	status.Vitals.Unacknowledged, status.Vitals.BrokerReconnects = int(e.overdue.Load()), e.Reconnects()
+	return presence{version, status, e.connection.Load()}
 }
 
 func (e *RigEnd) absence() []byte {
@@ -69,7 +71,7 @@ func (e *RigEnd) announce() {
 // differs ignores the fields that move with time and with each command: a
 // retained message costs the broker a write.
 func differs(now, said *presence) bool {
-	said.Clock.Ms, said.LastSeq = now.Clock.Ms, now.LastSeq
+	said.Clock.Ms, said.LastSeq, said.Vitals = now.Clock.Ms, now.LastSeq, now.Vitals
 	return !reflect.DeepEqual(now, said)
 }
 
@@ -85,6 +87,7 @@ func (e *RigEnd) resend(overdue map[string]bool) map[string]bool {
 			outcomes = append(outcomes, outcome)
 		}
 	}
+	e.overdue.Store(int64(len(outcomes)))
 	for _, i := range rand.Perm(len(outcomes))[:min(len(outcomes), resendAtOnce)] {
 		if outcomes[i].Status != action.Pending {
 			e.send(e.topic(topicCommit), commit{version, outcomes[i]})

@@ -72,6 +72,7 @@ type Controller struct {
 	running string // the id of the command in hand
 	lastSeq uint64
 	photos  photographer
+	counted action.Vitals
 	// journalFault is why no command can be recorded, or nil.
 	journalFault error
 	latch
@@ -146,7 +147,7 @@ func (c *Controller) Status() action.RigStatus {
 	fault, rejected := c.fault(), c.phone.Latch.ID()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	status := action.RigStatus{State: action.Ready, Clock: c.Journal.Now(), LastSeq: c.lastSeq, LastFence: c.Journal.Fence(), Capabilities: c.capabilities(), StopID: rejected}
+	status := action.RigStatus{State: action.Ready, Clock: c.Journal.Now(), LastSeq: c.lastSeq, LastFence: c.Journal.Fence(), Capabilities: c.capabilities(), StopID: rejected, Vitals: c.vitals()}
 	switch {
 	case c.stop.ID != "":
 		status.State, status.Reason, status.StopID = action.Stopped, c.stop.Why, c.stop.ID
@@ -182,14 +183,16 @@ func (c *Controller) capabilities() action.Capabilities {
 
 // Perform runs a command at most once, and gives its outcome.
 func (c *Controller) Perform(ctx context.Context, cmd action.Command) action.Outcome {
+	t := task{Command: cmd, stopwatch: newStopwatch()}
 	outcome, answered := c.admit(cmd)
 	if answered {
 		return outcome
 	}
 	if cmd.Action.Type == action.WaitFor {
-		outcome = c.conclude(cmd, c.waitFor(ctx, cmd.Action), false)
+		outcome = c.finish(t, c.waitFor(ctx, cmd.Action), false)
 	} else {
-		outcome = c.act(ctx, task{Command: cmd, startBy: c.deadline(cmd)})
+		t.startBy = c.deadline(cmd)
+		outcome = c.act(ctx, t)
 	}
 	c.Log.Info("command ended", "id", cmd.ID, "status", outcome.Status, "error", outcome.Error)
 	return outcome
@@ -197,8 +200,9 @@ func (c *Controller) Perform(ctx context.Context, cmd action.Command) action.Out
 
 func (c *Controller) act(ctx context.Context, t task) (outcome action.Outcome) {
 	err := c.withArm(ctx, func(ctx context.Context) error {
+		t.stopwatch.lap(action.StageQueue)
 		if !procedure.IsOneTouch(t.Action) {
-			outcome = c.conclude(t.Command, c.performSteps(ctx, t), false)
+			outcome = c.finish(t, c.performSteps(ctx, t), false)
 			return nil
 		}
 		aimed, made := c.aim(ctx, t)
@@ -208,11 +212,21 @@ func (c *Controller) act(ctx context.Context, t task) (outcome action.Outcome) {
 		outcome = c.judge(ctx, aimed, made)
 		outcome.Resolved = aimed.resolved
 		// Concluded with the arm in hand, so that nothing homes it before the board is asked about a lost report.
-		outcome = c.conclude(t.Command, outcome, !made.report.Finished)
+		outcome = c.finish(t, outcome, !made.report.Finished)
 		return nil
 	})
 	if err != nil {
-		outcome = c.conclude(t.Command, action.Outcome{Status: action.Failed, Error: refusal(err)}, false)
+		outcome = c.finish(t, action.Outcome{Status: action.Failed, Error: refusal(err)}, false)
+	}
+	return outcome
+}
+
+// finish concludes a command, and adds the times of its stages.
+func (c *Controller) finish(t task, outcome action.Outcome, cutOff bool) action.Outcome {
+	t.stopwatch.finish()
+	outcome = c.conclude(t.Command, outcome, cutOff)
+	if t.stopwatch.lap(action.StageJournal); !t.Action.Sensitive {
+		outcome.StagesMs = t.stopwatch.milliseconds()
 	}
 	return outcome
 }

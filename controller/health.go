@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/firmware"
 	"github.com/robothand/robothand/firmware/gpio"
 )
@@ -25,10 +26,26 @@ func (c *Controller) fault() error {
 	return cmp.Or(c.journalFault, c.Board.Check(), c.eye.Check())
 }
 
+// vitals needs c.mu.
+func (c *Controller) vitals() action.Vitals {
+	vitals, now := c.counted, time.Now()
+	if shot, ok := c.Camera.Last(now); ok {
+		vitals.FrameAgeMs = (now.Sub(shot.Arrived) + c.model.Camera.Delay()).Milliseconds()
+	}
+	vitals.CalibrationErrorMM = c.model.Accuracy.WorstMM
+	return vitals
+}
+
+func (c *Controller) count(counter *uint64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	*counter++
+}
+
 // keepReady mends the journal, and reconnects and homes the board, until ctx ends.
 func (c *Controller) keepReady(ctx context.Context) {
 	defer close(c.closed)
-	reported := ""
+	reported, blind := "", false
 	for pause := checkEvery; ; {
 		select {
 		case <-ctx.Done():
@@ -37,6 +54,10 @@ func (c *Controller) keepReady(ctx context.Context) {
 		}
 		c.mu.Lock()
 		c.journalFault = c.Journal.Mend()
+		wasBlind := blind
+		if blind = c.eye.Check() != nil; wasBlind && !blind {
+			c.counted.CameraReconnects++
+		}
 		c.mu.Unlock()
 		if err := c.mendBoard(ctx); err != nil {
 			pause = min(2*pause, retryAtMost)
@@ -93,7 +114,11 @@ func (c *Controller) mendBoard(ctx context.Context) error {
 	case pressed && !cleared:
 		c.Stop("The board's stop input was pressed.")
 	case pressed || errors.Is(fault, firmware.ErrNotReady):
-		return c.withArm(ctx, c.prepare)
+		err := c.withArm(ctx, c.prepare)
+		if err == nil && !pressed {
+			c.count(&c.counted.BoardReconnects)
+		}
+		return err
 	}
 	return nil
 }

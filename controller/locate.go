@@ -103,6 +103,7 @@ func (c *Controller) reconcile(ctx context.Context, bySight bool) error {
 	}
 	c.Log.Info("the calibration is mended", "moved", cause)
 	c.adopt(mended, c.turns)
+	c.count(&c.counted.Remaps)
 	if err := c.Save(mended.Turned(4 - c.turns)); err != nil {
 		c.Log.Warn("the mended calibration is not saved, and will be mended again after a restart", "error", err)
 	}

@@ -41,7 +41,9 @@ func (h *hand) Strike(ctx context.Context, keys []action.Point) error {
 			time.Sleep(time.Until(report.Up.Add(sameKeyGap)))
 		}
 		strokes := g.burst(ctx, keys[done:])
+		h.cmd.stopwatch.lap(action.StageLook)
 		reports, err := h.Board.Strokes(ctx, strokes)
+		h.cmd.stopwatch.strokes(reports...)
 		h.arm.noteRest()
 		pressed, err := h.judgeKeys(strokes, reports, err)
 		if errors.Is(err, errSuspect) {

@@ -27,6 +27,7 @@ var errSecondLook = errors.New("the phone moved or went dark as the arm set off"
 // task is a command's next stroke. Its action is by coordinates by the time that it is attempted.
 type task struct {
 	action.Command
+	stopwatch *stopwatch
 	// startBy is the command's deadline on this clock, and zero once a procedure has begun.
 	startBy time.Time
 	// oneOfMany is a stroke of a procedure, begun a stroke after its first, and dark one that wakes the screen.
@@ -53,6 +54,7 @@ func (c *Controller) attempt(ctx context.Context, cmd task) (made attempt) {
 	if e := c.early; e.suits(cmd.Command, cmd.startBy) && !cmd.oneOfMany && !c.astray && c.fault() == nil {
 		made.stroke = e.stroke
 		made.report, made.err = c.finishEarly(ctx, c.permit(ctx, cmd, e.stroke, e.from, e.since, e.setOff))
+		cmd.stopwatch.strokes(made.report)
 	} else if made.err = errSecondLook; c.Sensor && cmd.ObservedFrame == "" && !c.upended && !cmd.dark {
 		if made.err = c.ready(ctx); made.err == nil {
 			made = c.setOff(ctx, cmd, c.fresh())
@@ -131,7 +133,9 @@ func (c *Controller) setOff(ctx context.Context, cmd task, checkFrom time.Time) 
 		return attempt{err: firmware.ErrUnreachable}
 	}
 	made.stroke.Permit = c.permit(ctx, cmd, made.stroke, made.from, checkFrom, time.Now())
+	cmd.stopwatch.lap(action.StageLook)
 	made.report, made.err = c.arm.stroke(ctx, made.stroke)
+	cmd.stopwatch.strokes(made.report)
 	return made
 }
 

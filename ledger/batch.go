@@ -194,6 +194,7 @@ func (b *batch) save(ended bool) *action.Error {
 	if h.claim, h.key = b.claim, b.request.Key; ended {
 		h.free(b.record.last())
 	}
+	began := time.Now()
 	err := b.store.save(b.record, func(tx session) error {
 		if b.record.head.stored == "" {
 			return h.put(tx)
@@ -208,6 +209,9 @@ func (b *batch) save(ended bool) *action.Error {
 	}
 	if err != nil {
 		return b.storeFailed(err)
+	}
+	if b.options.Stored != nil {
+		b.options.Stored(h.Device, time.Since(began))
 	}
 	b.track(b.record.last())
 	if b.unacknowledged != "" {

@@ -55,11 +55,15 @@ func (l *Ledger) keepBeating() {
 	}
 }
 
+func (l *Ledger) announce() error {
+	return l.store.writeOne(`INSERT INTO ledgers (boot_id, name, secret_check, beats) VALUES ($1, $2, $3, 1)
+		ON CONFLICT (boot_id) DO UPDATE SET beats = ledgers.beats + 1`, l.bootID, l.options.Name, l.secretCheck())
+}
+
 // beat says that this ledger lives, and closes the batches that nobody is running.
 func (l *Ledger) beat() error {
 	if l.store.shared {
-		if err := l.store.writeOne(`INSERT INTO ledgers (boot_id, name, secret_check, beats) VALUES ($1, $2, $3, 1)
-			ON CONFLICT (boot_id) DO UPDATE SET beats = ledgers.beats + 1`, l.bootID, l.options.Name, l.secretCheck()); err != nil {
+		if err := l.announce(); err != nil {
 			return err
 		}
 	}

@@ -54,6 +54,8 @@ type Options struct {
 	// BatchLimit is how long a batch goes on starting actions; 90 s when zero.
 	BatchLimit time.Duration
 	Log        *slog.Logger
+	// Stored, when set, is told how long each durable write of a batch took.
+	Stored func(action.Device, time.Duration)
 }
 
 // Ledger runs batches and answers for them.
@@ -71,6 +73,8 @@ type Ledger struct {
 	starting sync.RWMutex
 
 	claims atomic.Uint64
+	// failing says that the store has failed since Check last found it sound.
+	failing atomic.Bool
 	// running holds the claims of this process's batches, owing the devices that have
 	// unanswered commands, and limiters the rate limiter of each API key.
 	running, owing, limiters sync.Map
@@ -114,6 +118,18 @@ func (l *Ledger) Close(ctx context.Context) {
 	l.leave()
 }
 
+// Check says why the ledger can't take an action, or nil.
+func (l *Ledger) Check() *action.Error {
+	if l.open.Err() != nil {
+		return stopping()
+	}
+	_, err := l.store.hold(action.Device{})
+	if err == nil && l.failing.Swap(false) { // a full disk can still be read
+		err = l.announce()
+	}
+	return l.storeFailed(err)
+}
+
 // mac is the keyed hash of some lines of text.
 func (l *Ledger) mac(lines ...string) []byte {
 	mac := hmac.New(sha256.New, l.options.Secret)
@@ -128,6 +144,7 @@ func (l *Ledger) storeFailed(err error) *action.Error {
 	if refusal, ok := errors.AsType[*action.Error](err); ok || err == nil {
 		return refusal
 	}
+	l.failing.Store(true)
 	l.options.Log.Error("the ledger's database failed; check its disk, or its server", "error", err)
 	return action.Errorf(action.InternalError, "The ledger cannot use its database; its log says why.")
 }

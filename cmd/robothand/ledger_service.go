@@ -16,6 +16,7 @@ import (
 
 	"github.com/robothand/robothand/api"
 	"github.com/robothand/robothand/api/client"
+	"github.com/robothand/robothand/api/metrics"
 	"github.com/robothand/robothand/bridge"
 	"github.com/robothand/robothand/bridge/broker"
 	"github.com/robothand/robothand/configs"
@@ -102,11 +103,12 @@ func (s *ledgerService) start(ctx context.Context, config configs.Config) error 
 		return err
 	}
 	s.onClose(rigs.Close)
-	book, err := ledger.New(store, rigs, ledger.Options{Secret: []byte(secret), Name: name, Log: s.log})
+	counted := metrics.New(rigs)
+	book, err := ledger.New(store, counted, ledger.Options{Secret: []byte(secret), Name: name, Log: s.log, Stored: counted.Stored})
 	if err != nil {
 		return err
 	}
-	err = s.serve(config.Ledger.Listen, api.Handler(book))
+	err = s.serve(config.Ledger.Listen, api.Monitored(api.Handler(book), book, counted))
 	// The ledger closes before the API, so that callers get the outcomes that it waited for.
 	s.Drain = sync.OnceFunc(within(drainWithin, book.Close))
 	s.onClose(s.Drain)
