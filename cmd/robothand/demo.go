@@ -50,7 +50,7 @@ func demoCommand() *cobra.Command {
 
 func runDemo(cmd *cobra.Command, flags demoFlags) error {
 	ctx, out := cmd.Context(), cmd.OutOrStdout()
-	log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	log := loggerFrom(cmd, slog.LevelWarn)
 	config, err := flags.load()
 	if err != nil {
 		return err

@@ -40,13 +40,18 @@ func main() {
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	understood := false
 	root := &cobra.Command{
-		Use:              "robothand",
-		Short:            "Tap a real phone with a stylus robot, and keep a true receipt",
-		SilenceUsage:     true,
-		SilenceErrors:    true,
-		PersistentPreRun: func(*cobra.Command, []string) { understood = true },
+		Use:           "robothand",
+		Short:         "Tap a real phone with a stylus robot, and keep a true receipt",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		Version:       thisBuild().String(),
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
+			understood = true
+			slog.SetDefault(newLogger(cmd))
+		},
 	}
-	root.AddCommand(ledgerCommand(), flashCommand())
+	registerLogFlags(root)
+	root.AddCommand(ledgerCommand(), flashCommand(), versionCommand())
 	root.AddCommand(keysCommand(), loginsCommand(), receiptsCommand(), reviewCommand(), mcpCommand())
 	root.AddCommand(clientCommands()...)
 	root.AddCommand(rigCommands()...)
@@ -61,18 +66,15 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case !understood:
 		fmt.Fprintf(stderr, "robothand: %v\nSee '%s --help'.\n", err, cmd.CommandPath())
 		return exitUsage
+	case logsJSON(cmd):
+		newLogger(cmd).Error(err.Error())
 	default:
 		fmt.Fprintf(stderr, "robothand: %v\n", err)
-		if failure, ok := errors.AsType[*action.Error](err); ok && failure.Code == action.WaitTimeout {
-			return exitTimeout
-		}
-		return exitFailed
 	}
-}
-
-// newLogger logs to the command's standard error.
-func newLogger(cmd *cobra.Command) *slog.Logger {
-	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	if failure, ok := errors.AsType[*action.Error](err); ok && failure.Code == action.WaitTimeout {
+		return exitTimeout
+	}
+	return exitFailed
 }
 
 // printJSON writes value as one line of standard output.

@@ -3,91 +3,59 @@
 package main
 
 import (
-	"cmp"
-	"path/filepath"
+	"context"
+	"log/slog"
 
 	"github.com/spf13/cobra"
+
+	"github.com/robothand/robothand/configs"
+	"github.com/robothand/robothand/controller"
+	"github.com/robothand/robothand/packaging/watchdog"
 )
 
 func rigCommand() *cobra.Command {
-	var (
-		flags  hardwareFlags
-		asJSON bool
-	)
-	cmd := &cobra.Command{
-		Use:   "rig",
-		Short: "Run one calibrated robot on an MQTT broker, for a ledger that runs elsewhere",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			config, err := flags.load()
-			if err != nil {
-				return err
-			}
-			broker, err := rigBroker(config)
-			if err != nil {
-				return err
-			}
-			log := newLogger(cmd)
-			rig, err := openCalibrated(cmd.Context(), config, log)
-			if err != nil {
-				return err
-			}
-			defer rig.Close()
-			if err := rig.serve(cmd.Context(), config, broker, log); err != nil {
-				return err
-			}
-			log.Info("the rig is ready", "phone", config.Rig.Device)
-			if asJSON {
-				if err := printJSON(cmd, map[string]string{"org": config.Rig.Org, "phone": config.Rig.Device}); err != nil {
-					return err
-				}
-			}
-			<-cmd.Context().Done()
-			return nil
-		},
-	}
-	flags.register(cmd)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "once ready, print the rig's names as one line of JSON")
-	return cmd
+	cmd := &cobra.Command{Use: "rig", Short: "Run one calibrated robot on an MQTT broker, for a ledger that runs elsewhere"}
+	return servingCommand(cmd, &hardwareFlags{}, func(ctx context.Context, s *server, config configs.Config, log *slog.Logger) error {
+		broker, err := rigBroker(config)
+		if err != nil {
+			return err
+		}
+		rig, err := s.openRig(ctx, config, log)
+		if err != nil {
+			return err
+		}
+		if err := rig.serve(ctx, config, broker, log); err != nil {
+			return err
+		}
+		// With no ledger here to wait for the action in flight, the rig does.
+		s.onClose(within(drainWithin, func(ctx context.Context) { warn(log, "cutting an action short", rig.robot.AwaitArm(ctx)) }))
+		return nil
+	})
 }
 
 func upCommand() *cobra.Command {
-	var (
-		flags  hardwareFlags
-		listen string
-		asJSON bool
-	)
-	cmd := &cobra.Command{
-		Use:   "up",
-		Short: "Run a calibrated robot, the broker and the ledger in one process",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			config, err := flags.load()
-			if err != nil {
-				return err
-			}
-			config.Ledger.Listen = cmp.Or(listen, config.Ledger.Listen)
-			log := newLogger(cmd)
-			rig, err := openCalibrated(cmd.Context(), config, log)
-			if err != nil {
-				return err
-			}
-			defer rig.Close()
-			service, err := rig.serveWithLedger(cmd.Context(), config, log)
-			if err != nil {
-				return err
-			}
-			log.Info("ready", "api", service.APIURL, "phone", config.Rig.Device, "apiKeyFile", filepath.Join(config.DataDir, apiKeyFile))
-			if asJSON {
-				if err := printJSON(cmd, map[string]string{"api": service.APIURL, "apiKey": service.APIKey, "phone": config.Rig.Device}); err != nil {
-					return err
-				}
-			}
-			return service.Wait(cmd.Context())
-		},
+	cmd := &cobra.Command{Use: "up", Short: "Run a calibrated robot, the broker and the ledger in one process"}
+	return apiCommand(cmd, &hardwareFlags{}, func(ctx context.Context, s *server, config configs.Config, log *slog.Logger) error {
+		rig, err := s.openRig(ctx, config, log)
+		if err == nil {
+			s.ledger, err = rig.serveWithLedger(ctx, config, log)
+		}
+		return err
+	})
+}
+
+// openRig makes the config's robot a part of the server. It has still to be served.
+func (s *server) openRig(ctx context.Context, config configs.Config, log *slog.Logger) (*calibratedRig, error) {
+	rig, err := openCalibrated(ctx, config, log)
+	if err != nil {
+		return nil, err
 	}
-	flags.register(cmd)
-	cmd.Flags().StringVar(&listen, "listen", "", "the API's `HOST:PORT`, in place of the config's ledger.listen; port 0 picks a free one")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "once ready, print the API's address, its key and the phone's id as one line of JSON")
-	return cmd
+	s.onClose(rig.Close)
+	s.names["org"], s.names["phone"] = config.Rig.Org, config.Rig.Device
+	s.vitals = append(s.vitals,
+		// A rig with a cable out still gives its status, and mends itself.
+		watchdog.Vital{Name: "the rig", Ask: func(context.Context) error { rig.robot.Status(); return nil }},
+		watchdog.Vital{Name: "the arm", Slack: controller.LongestTurn, Ask: func(ctx context.Context) error { return rig.robot.AwaitArm(ctx) }},
+	)
+	return &rig, nil
 }

@@ -20,6 +20,8 @@ import (
 type calibratedRig struct {
 	*hardware
 	model *model.Model
+	// robot is set by serve.
+	robot *controller.Controller
 }
 
 func openCalibrated(ctx context.Context, config configs.Config, log *slog.Logger) (calibratedRig, error) {
@@ -28,11 +30,11 @@ func openCalibrated(ctx context.Context, config configs.Config, log *slog.Logger
 		return calibratedRig{}, err
 	}
 	parts, err := openHardware(ctx, config, log)
-	return calibratedRig{parts, fitted}, err
+	return calibratedRig{hardware: parts, model: fitted}, err
 }
 
 // serve homes the robot and puts it on the broker.
-func (r calibratedRig) serve(ctx context.Context, config configs.Config, broker bridge.Broker, log *slog.Logger) error {
+func (r *calibratedRig) serve(ctx context.Context, config configs.Config, broker bridge.Broker, log *slog.Logger) error {
 	if err := r.camera.Restore(ctx, r.model.Camera.Controls); err != nil {
 		return err
 	}
@@ -60,6 +62,7 @@ func (r calibratedRig) serve(ctx context.Context, config configs.Config, broker 
 	if err != nil {
 		return err
 	}
+	r.robot = robot
 	r.onClose(robot.Close)
 	end, err := bridge.ServeRig(broker, action.Device{Org: config.Rig.Org, ID: config.Rig.Device}, robot, log)
 	if err != nil {
@@ -70,7 +73,7 @@ func (r calibratedRig) serve(ctx context.Context, config configs.Config, broker 
 }
 
 // serveWithLedger starts a ledger, and returns once its API can reach the robot.
-func (r calibratedRig) serveWithLedger(ctx context.Context, config configs.Config, log *slog.Logger) (*ledgerService, error) {
+func (r *calibratedRig) serveWithLedger(ctx context.Context, config configs.Config, log *slog.Logger) (*ledgerService, error) {
 	service, err := startLedger(ctx, config, log)
 	if err != nil {
 		return nil, err
