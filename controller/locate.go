@@ -36,7 +36,7 @@ func (c *Controller) locate(ctx context.Context) error {
 	}
 	err := c.reconcile(ctx, bySight)
 	if errors.Is(err, model.ErrUnexplained) || errors.Is(err, errNoMarker) {
-		c.Log.Warn("the head is not where the board has it; finding it again")
+		c.Log.Warn("the head is not where the board has it; finding it again", "cause", err)
 		if err = c.Board.Rehome(ctx); err == nil && !c.Switches {
 			err = c.findHead(ctx)
 		}

@@ -25,6 +25,9 @@ const (
 	reopenEvery = 300 * time.Millisecond
 )
 
+// ErrFrozen means that the camera still answers, but with nothing new.
+var ErrFrozen = errors.New("camera: it repeats one frame, or sends damaged ones; plug it in again")
+
 // Camera drains a source without pause, so that no frame is old when it is
 // read, and reopens it when it fails. Frames stay compressed until someone looks.
 type Camera struct {
@@ -104,7 +107,7 @@ func (c *Camera) drain(ctx context.Context, src *source) error {
 		if c.keep(jpeg) {
 			lastNew = time.Now()
 		} else if time.Since(lastNew) > silence {
-			return errors.New("camera: it repeats one frame, or sends damaged ones; plug it in again")
+			return ErrFrozen
 		}
 	}
 	return ctx.Err()

@@ -34,6 +34,9 @@ const (
 	compactEvery = 6000
 )
 
+// ErrInUse begins the error for a journal that another process holds.
+var ErrInUse = errors.New("another robothand is using")
+
 // Journal is one rig's file. It is not safe for concurrent use.
 type Journal struct {
 	path     string
@@ -55,7 +58,7 @@ func Open(path string) (*Journal, error) {
 	if locked, err := j.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("locking the journal: %w", err)
 	} else if !locked {
-		return nil, fmt.Errorf("another robothand is using %s; stop it, or give this rig its own data directory", path)
+		return nil, fmt.Errorf("%w %s; stop it, or give this rig its own data directory", ErrInUse, path)
 	}
 	err := j.load()
 	if err == nil {

@@ -13,8 +13,8 @@ const checkCable = serialport.CheckCable
 
 var (
 	errAlarm    = errors.New("its position is lost after an alarm")
-	errReset    = errors.New("it restarted, so its position is lost; " + checkCable)
-	errGarbled  = errors.New("a line to or from it was damaged; " + checkCable)
+	errReset    = serialport.ErrRestarted
+	errGarbled  = serialport.ErrDamaged
 	errSilent   = serialport.ErrSilent
 	errUnplug   = serialport.ErrUnplugged
 	errMisplace = errors.New("it reports the head away from where it was sent; " + checkCable)

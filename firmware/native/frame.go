@@ -35,6 +35,9 @@ func appendFrame(wire, message []byte) []byte {
 type frameReader struct {
 	bytes            []byte
 	escaped, spoiled bool
+	// damaged counts the bad frames since the first sound one, which began the count.
+	counting bool
+	damaged  int
 }
 
 // read returns the message that this byte ends, or nil.
@@ -60,10 +63,14 @@ func (r *frameReader) read(b byte) []byte {
 
 func (r *frameReader) end() []byte {
 	frame := *r
-	*r = frameReader{}
+	*r = frameReader{counting: r.counting, damaged: r.damaged}
 	size := len(frame.bytes) - crc32.Size
 	if size < 1 || frame.spoiled || frame.escaped || crc32.ChecksumIEEE(frame.bytes[:size]) != binary.LittleEndian.Uint32(frame.bytes[size:]) {
+		if r.counting && len(frame.bytes) > 0 {
+			r.damaged++
+		}
 		return nil
 	}
+	r.counting = true
 	return frame.bytes[:size]
 }

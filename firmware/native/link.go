@@ -33,7 +33,9 @@ type view struct {
 	// fresh is true when the status was made after the last call of refresh.
 	fresh  bool
 	silent time.Duration
-	err    error
+	// damaged counts the frames that failed their checksum.
+	damaged int
+	err     error
 }
 
 // link is one session with a board. It delivers commands once and in order,

@@ -89,7 +89,7 @@ func (l *link) read() {
 				nudge(l.changed)
 			}
 		}
-		if err != nil {
+		if l.view.damaged = frames.damaged; err != nil {
 			l.fail(serialport.ErrUnplugged)
 		}
 		l.mu.Unlock()

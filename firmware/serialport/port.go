@@ -22,7 +22,12 @@ const CheckCable = "check the USB cable and the board's power, and keep the cabl
 var (
 	ErrSilent    = errors.New("it stopped answering; " + CheckCable)
 	ErrUnplugged = errors.New("its serial port went away; " + CheckCable)
+	ErrDamaged   = errors.New("a line to or from it was damaged; " + CheckCable)
+	ErrRestarted = errors.New("it restarted, so its position is lost; " + CheckCable)
 )
+
+// ErrMissing ends the error for a port that is not there.
+var ErrMissing = errors.New("does not exist; plug the board in, or set board.port to its name under /dev/serial/by-path")
 
 // Port is a serial port that no other rig can open. The library's exclusive
 // mode does not stop root, so the device itself is locked too, as picocom and
@@ -64,7 +69,7 @@ func (p Port) Close() error { return errors.Join(p.Port.Close(), p.lock.Close())
 func explainOpen(path string, err error) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("serial port %s does not exist; plug the board in, or set board.port to its name under /dev/serial/by-path", path)
+		return fmt.Errorf("serial port %s %w", path, ErrMissing)
 	case errors.Is(err, fs.ErrPermission):
 		return fmt.Errorf("serial port %s is not open to this user; join the dialout group and log in again", path)
 	case errors.Is(err, syscall.EBUSY):

@@ -1,0 +1,28 @@
+package native
+
+// Knock earns one status from our firmware, in or out of a session, and halts
+// it. It has no byte that GRBL acts on, since the board may run that.
+func Knock() []byte { return appendFrame(nil, pack(kindPing, ping{Tag: knockTag, Halt: true})) }
+
+const knockTag = 2
+
+// Tally counts the statuses in what a board has sent, and the damaged frames after its first sound one.
+func Tally(heard []byte) (sound, damaged int) {
+	var frames frameReader
+	for _, b := range heard {
+		if message := frames.read(b); message != nil && kind(message[0]) == kindStatus {
+			sound++
+		}
+	}
+	return sound, frames.damaged
+}
+
+// Damaged counts the frames that this connection has had to throw away. It does no I/O.
+func (b *Board) Damaged() int {
+	b.known.Lock()
+	defer b.known.Unlock()
+	if b.link == nil {
+		return 0
+	}
+	return b.link.look().damaged
+}
