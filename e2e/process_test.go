@@ -64,6 +64,7 @@ type process struct {
 func command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, binary, args...)
 	cmd.Env = append(os.Environ(), "XDG_STATE_HOME="+filepath.Join(scratch, "state"), "ROBOTHAND_URL=", "ROBOTHAND_API_KEY=", "ROBOTHAND_PHONE=")
+	cmd.Env = append(cmd.Env, "XDG_CONFIG_HOME="+filepath.Join(scratch, "config"), "ROBOTHAND_CONFIG=")
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = 15 * time.Second
 	return cmd

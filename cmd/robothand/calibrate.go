@@ -55,8 +55,11 @@ func (f *calibrateFlags) load(cmd *cobra.Command) (configs.Config, opener, error
 	if err != nil || f.simURL == "" {
 		return config, showQRCode(cmd.ErrOrStderr()), err
 	}
-	bench := sim.Client{URL: f.simURL}
+	bench, port := sim.Client{URL: f.simURL}, config.Board.Port
 	config, err = pluggedInto(cmd.Context(), config, bench)
+	if err == nil && f.path == "" && f.dataDir == "" && port != "" && port != config.Board.Port {
+		err = fmt.Errorf("%s describes another rig than this bench, whose calibration would replace that rig's; give the bench its own --config or --data", f.file())
+	}
 	return config, openOn(bench), err
 }
 

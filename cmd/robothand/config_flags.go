@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"github.com/robothand/robothand/configs"
@@ -12,16 +14,23 @@ type configFlags struct {
 	dataDir string
 }
 
+const configHelp = "YAML config `FILE` (default: $" + configs.PathVariable + ", or ~/.config/robothand/rig.yaml)"
+
 func (f *configFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&f.path, "config", "c", "", "YAML config `FILE` (default: the built-in settings)")
+	cmd.Flags().StringVarP(&f.path, "config", "c", "", configHelp)
 	cmd.Flags().StringVar(&f.dataDir, "data", "", "data `DIR`, in place of the config's data_dir")
 }
 
-func (f *configFlags) load() (configs.Config, error) {
+// file is the config in force, or empty for the built-in settings.
+func (f *configFlags) file() string { return cmp.Or(f.path, configs.Find()) }
+
+func (f *configFlags) load() (configs.Config, error) { return f.loadFrom(f.file()) }
+
+func (f *configFlags) loadFrom(path string) (configs.Config, error) {
 	config := configs.Default()
-	if f.path != "" {
+	if path != "" {
 		var err error
-		if config, err = configs.Load(f.path); err != nil {
+		if config, err = configs.Load(path); err != nil {
 			return config, err
 		}
 	}

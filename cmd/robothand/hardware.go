@@ -53,7 +53,11 @@ func (f *hardwareFlags) load() (configs.Config, error) {
 		return config, err
 	}
 	config.Board.Port, config.Camera.Source = cmp.Or(f.serial, config.Board.Port), cmp.Or(f.camera, config.Camera.Source)
-	return config, config.Validate()
+	err = config.Validate()
+	if f.file() == "" {
+		config.Board.Port = f.serial // the default may be any device, and opening a port can restart it
+	}
+	return config, err
 }
 
 // hardware is a rig's parts, held by this process alone. The board is not yet connected, so nothing has moved.
@@ -66,6 +70,9 @@ type hardware struct {
 }
 
 func openHardware(ctx context.Context, config configs.Config, log *slog.Logger) (_ *hardware, err error) {
+	if config.Board.Port == "" {
+		return nil, errors.New("no config names a board; run `robothand init`, or give --config FILE")
+	}
 	h := &hardware{}
 	defer h.closeIf(&err)
 	if err := os.MkdirAll(rigPath(config, ""), 0o700); err != nil {
