@@ -1,7 +1,7 @@
 # Each target installs the Debian packages that it lacks, and says so first.
 
 BUILD_PACKAGES := g++ pkg-config libopencv-dev libtesseract-dev libleptonica-dev tesseract-ocr-eng
-TEST_PACKAGES := $(BUILD_PACKAGES) mosquitto mosquitto-clients postgresql gcc-avr avr-libc libsimavr-dev libelf-dev avrdude chromium postgresql
+TEST_PACKAGES := $(BUILD_PACKAGES) mosquitto mosquitto-clients postgresql gcc-avr avr-libc libsimavr-dev libelf-dev avrdude systemd chromium postgresql
 LINT_PACKAGES := $(BUILD_PACKAGES) gcc-avr avr-libc libsimavr-dev cppcheck clang-tidy
 
 GOLANGCI_LINT := bin/golangci-lint-2.15.0
@@ -15,6 +15,7 @@ build:
 	go build -o bin/robothand ./cmd/robothand
 
 include firmware/firmware.mk
+include packaging/package.mk
 
 bin/robothand-uno.elf: | firmware-packages
 firmware-packages:

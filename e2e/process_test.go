@@ -72,9 +72,17 @@ func command(ctx context.Context, args ...string) *exec.Cmd {
 
 func start(t testing.TB, args ...string) *process {
 	t.Helper()
+	return startWith(t, nil, args...)
+}
+
+func startWith(t testing.TB, env map[string]string, args ...string) *process {
+	t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
 	p := &process{t: t, cmd: command(ctx, args...)}
 	p.cmd.Stderr = &p.stderr
+	for name, value := range env {
+		p.cmd.Env = append(p.cmd.Env, name+"="+value)
+	}
 	stdout, err := p.cmd.StdoutPipe()
 	must(t, err)
 	p.stdout = bufio.NewReader(stdout)

@@ -1,0 +1,120 @@
+package e2e
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/coreos/go-systemd/v22/daemon"
+
+	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/api/client"
+	"github.com/robothand/robothand/packaging/watchdog/watchdogtest"
+	"github.com/robothand/robothand/sim/invariants"
+)
+
+// service is a command under a stand-in for systemd.
+type service struct {
+	*process
+	names   map[string]string
+	systemd *watchdogtest.Socket
+}
+
+func startService(t *testing.T, name, config string) service {
+	s := service{systemd: watchdogtest.Listen(t, 600*time.Millisecond)}
+	s.process = startWith(t, s.systemd.Env, name, "--config", config, "--json", "--log-format", "json", "--log-level", "debug")
+	s.names = s.ready()
+	s.systemd.Await(daemon.SdNotifyReady)
+	return s
+}
+
+// awaitFeeding waits for more beats than one old answer could earn.
+func (s service) awaitFeeding() {
+	s.systemd.Drain()
+	for range 6 {
+		s.systemd.Await(daemon.SdNotifyWatchdog)
+	}
+}
+
+// terminate wants a clean exit, and a log of JSON lines that holds none of the secrets.
+func (s service) terminate(secrets ...string) {
+	must(s.t, s.end(syscall.SIGTERM))
+	s.systemd.Await(daemon.SdNotifyStopping)
+	log := s.stderr.String()
+	for line := range strings.Lines(log) {
+		if !json.Valid([]byte(line)) {
+			s.t.Errorf("not JSON: %s", line)
+		}
+	}
+	for _, secret := range secrets {
+		if strings.Contains(log, secret) {
+			s.t.Errorf("the log holds %q", secret)
+		}
+	}
+	if !strings.Contains(log, `"msg":"ready","version":"`) {
+		s.t.Error("the log does not name the build")
+	}
+}
+
+const brokerPassword = "open-sesame"
+
+// servicesLab runs the rig and the ledger apart.
+func servicesLab(t *testing.T, flags ...string) (l *lab, ledger, rig service) {
+	l = newLab(t, flags...)
+	l.calibrate()
+	config := l.config(`broker: {listen: "127.0.0.1:0", username: lab, password: ` + brokerPassword + `}`)
+	ledger = startService(t, "ledger", config)
+	rig = startService(t, "rig", config)
+	var err error
+	l.phone, err = client.New(ledger.names["api"], ledger.names["apiKey"], "demo")
+	must(t, err)
+	l.awaitReady()
+	return l, ledger, rig
+}
+
+func TestServicesFeedTheWatchdogAndFinishAStrokeOnSIGTERM(t *testing.T) {
+	t.Parallel()
+	for board, flags := range map[string][]string{"default": nil, "native": {"--board", "native"}} {
+		t.Run(board, func(t *testing.T) {
+			t.Parallel()
+			l, ledger, rig := servicesLab(t, flags...)
+			l.showBlank()
+			got := l.interrupt("last", longPressAt(540, 600), l.stylusDown, func() { rig.terminate(brokerPassword) })
+			if got.outcome != invariants.Committed || l.stylusDown() {
+				t.Errorf("the press was %q (%v), and the stylus down: %v", got.outcome, got.err, l.stylusDown())
+			}
+			l.checkInvariants()
+			ledger.awaitFeeding()
+			ledger.terminate(brokerPassword, ledger.names["apiKey"])
+		})
+	}
+}
+
+func TestWatchdogIsFedWhileCablesAreOut(t *testing.T) {
+	t.Parallel()
+	l, ledger, rig := servicesLab(t)
+	l.fault("unplug_serial")
+	l.fault("unplug_camera")
+	eventually(t, "the rig to notice", func() bool { return strings.Contains(rig.stderr.String(), "the rig is not ready") })
+	ledger.terminate()
+	rig.awaitFeeding()
+	rig.terminate(brokerPassword)
+}
+
+func TestSIGTERMCutsLongTypingShortAndSaysSo(t *testing.T) {
+	if os.Getenv("ROBOTHAND_LONG") == "" {
+		t.Skip("set ROBOTHAND_LONG=1 to wait out a rig's 8 s of grace")
+	}
+	l, _, rig := servicesLab(t, "--board", "native")
+	l.open("signin")
+	l.do("", tapText("Email"))
+	text := strings.Repeat("quartz", 30)
+	typing := action.Action{Type: action.TypeText, Text: action.Secret(text)}
+	got := l.interrupt("typing", typing, func() bool { return l.state().Fields["email"] != "" }, func() { rig.terminate("quartz") })
+	if typed := l.state().Fields["email"]; typed == text || l.stylusDown() || got.outcome != invariants.Partial && got.outcome != invariants.Unknown {
+		t.Errorf("typing was %q (%v), having typed %q, and the stylus down: %v", got.outcome, got.err, typed, l.stylusDown())
+	}
+}
