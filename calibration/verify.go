@@ -19,13 +19,8 @@ const glanceFor = time.Second
 // Verify checks rig.Earlier against the phone that opens the page, by camera
 // and then by tapping. It fits nothing. The result's Model has the new Accuracy.
 func Verify(ctx context.Context, rig Rig, server *page.Server, invite func() error) *Result {
-	rig.Screen = image.Pt(rig.Earlier.Screen.Width, rig.Earlier.Screen.Height)
-	s := newSession(rig)
-	s.server, s.verifying = server, true
-	return s.perform(ctx, []stage{
-		{"homing", 1, s.resume},
-		{"waiting for the page to open", 0, s.opening(invite)},
-		{"checking the camera", 2, s.compareCamera},
+	s, stages := revisit(rig, server, invite)
+	return s.perform(ctx, append(stages, []stage{
 		{"bringing the head over the screen", 1, s.findHead},
 		{"checking on fresh places", 3, func(ctx context.Context) error {
 			if err := s.tapEach(ctx, []space.XY{{X: .5, Y: .5}}, &s.heldOut); err != nil {
@@ -33,7 +28,19 @@ func Verify(ctx context.Context, rig Rig, server *page.Server, invite func() err
 			}
 			return errors.Join(s.check(ctx), s.Board.MoveTo(ctx, s.model.Arm.Clear))
 		}},
-	})
+	}...))
+}
+
+// revisit gives the stages that find the page on a phone that lies where it was calibrated. They touch nothing.
+func revisit(rig Rig, server *page.Server, invite func() error) (*session, []stage) {
+	rig.Screen = image.Pt(rig.Earlier.Screen.Width, rig.Earlier.Screen.Height)
+	s := newSession(rig)
+	s.server, s.verifying = server, true
+	return s, []stage{
+		{"homing", 1, s.resume},
+		{"waiting for the page to open", 0, s.opening(invite)},
+		{"checking the camera", 2, s.compareCamera},
+	}
 }
 
 // resume sets the rig up as the earlier calibration has it, and parks.

@@ -73,13 +73,19 @@ func verifyByTaps(cmd *cobra.Command, config configs.Config, stored *model.Model
 		return nil, err
 	}
 	defer parts.Close()
-	ctx, err := parts.untilStopped(cmd.Context(), config)
+	rig := calibratedRig{hardware: parts, model: stored}
+	return rig.revisit(cmd, config, calibration.Verify, open, flags)
+}
+
+// revisit runs a procedure that starts from the calibration in force.
+func (r *calibratedRig) revisit(cmd *cobra.Command, config configs.Config, run procedure, open opener, flags calibrateFlags) (*calibration.Result, error) {
+	ctx, err := r.untilStopped(cmd.Context(), config)
 	if err != nil {
 		return nil, err
 	}
-	rig := parts.toCalibrate(config)
-	rig.Earlier, rig.Patience = stored, flags.wait
-	return withPage(ctx, calibration.Verify, rig, open, cmd.ErrOrStderr())
+	rig := r.toCalibrate(config)
+	rig.Earlier, rig.Patience = r.model, flags.wait
+	return withPage(ctx, run, rig, open, cmd.ErrOrStderr())
 }
 
 // printVerdict gives back the check's own error, if it failed.

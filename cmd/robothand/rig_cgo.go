@@ -6,5 +6,5 @@ import "github.com/spf13/cobra"
 
 // rigCommands are the commands that need OpenCV.
 func rigCommands() []*cobra.Command {
-	return []*cobra.Command{initCommand(), demoCommand(), upCommand(), rigCommand(), calibrateCommand(), simCommand(), readCommand(), teachCommand()}
+	return []*cobra.Command{initCommand(), demoCommand(), upCommand(), rigCommand(), calibrateCommand(), measureCommand(), simCommand(), readCommand(), teachCommand()}
 }

@@ -33,21 +33,21 @@ func openCalibrated(ctx context.Context, config configs.Config, log *slog.Logger
 	return calibratedRig{hardware: parts, model: fitted}, err
 }
 
-// serve homes the robot and puts it on the broker.
-func (r *calibratedRig) serve(ctx context.Context, config configs.Config, broker bridge.Broker, log *slog.Logger) error {
+// control homes the robot, and gives its controller, which the caller closes before the rig.
+func (r *calibratedRig) control(ctx context.Context, config configs.Config, log *slog.Logger) (*controller.Controller, error) {
 	if err := r.camera.Restore(ctx, r.model.Camera.Controls); err != nil {
-		return err
+		return nil, err
 	}
 	profile, err := configs.LoadPhoneProfile(config.Phone.Profile)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	reader, err := newReader(config)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	r.onClose(reader.Close)
-	robot, err := controller.New(ctx, controller.Options{
+	return controller.New(ctx, controller.Options{
 		Board: r.board, Machine: config.Arm(), Camera: r.camera, Pins: r.pins, Reader: reader, Journal: r.journal, Log: log,
 		Calibration: r.model, Save: func(m *model.Model) error { return m.Save(rigPath(config, calibrationFile)) },
 		StopFile: rigPath(config, stopFile), Profile: profile, PINFile: rigPath(config, pinLatchFile),
@@ -59,6 +59,11 @@ func (r *calibratedRig) serve(ctx context.Context, config configs.Config, broker
 		Switches:     config.Machine.Homing == configs.Switches, Sensor: config.Stylus.Sensor, Hold: config.Stylus.HoldMS.Duration(),
 		Reaction: config.Phone.ReactionMS.Duration(), StatusBarMM: config.Phone.StatusBarMM,
 	})
+}
+
+// serve homes the robot and puts it on the broker.
+func (r *calibratedRig) serve(ctx context.Context, config configs.Config, broker bridge.Broker, log *slog.Logger) error {
+	robot, err := r.control(ctx, config, log)
 	if err != nil {
 		return err
 	}
