@@ -15,6 +15,7 @@ import (
 
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/controller/journal"
+	"github.com/robothand/robothand/doctor"
 	"github.com/robothand/robothand/firmware"
 	"github.com/robothand/robothand/firmware/gpio"
 	"github.com/robothand/robothand/firmware/grbl"
@@ -25,6 +26,7 @@ import (
 // What a rig keeps in its own folder of the data directory.
 const (
 	calibrationFile = "calibration.json"
+	healthFile      = "health.json"
 	journalFile     = "journal"
 	pinLatchFile    = "pin-rejected"
 	iconDir         = "icons"
@@ -66,6 +68,8 @@ type hardware struct {
 	camera  *vision.Camera
 	board   firmware.Board
 	pins    *gpio.Pins
+	// log also keeps faults for `robothand doctor`.
+	log *slog.Logger
 	closers
 }
 
@@ -91,8 +95,18 @@ func openHardware(ctx context.Context, config configs.Config, log *slog.Logger) 
 		return nil, err
 	}
 	h.onClose(h.camera.Close)
-	h.board = h.pins.Sensing(newBoard(config, log))
+	recorder := doctor.NewRecorder(rigPath(config, healthFile), log)
+	h.log = recorder.Log()
+	driver := newBoard(config, h.log)
+	if h.board = h.pins.Sensing(driver); config.Stylus.Sensor {
+		h.board = recorder.Sensed(h.board)
+	}
 	h.onClose(func() { warn(log, "closing the board", h.board.Close()) })
+	parts := doctor.Parts{Board: h.board.Check, Camera: h.camera.Check}
+	if ours, ok := driver.(*native.Board); ok {
+		parts.Damaged = ours.Damaged
+	}
+	h.onClose(recorder.Watch(parts))
 	return h, nil
 }
 

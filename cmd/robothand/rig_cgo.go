@@ -6,5 +6,8 @@ import "github.com/spf13/cobra"
 
 // rigCommands are the commands that need OpenCV.
 func rigCommands() []*cobra.Command {
-	return []*cobra.Command{initCommand(), demoCommand(), upCommand(), rigCommand(), calibrateCommand(), measureCommand(), simCommand(), readCommand(), teachCommand()}
+	return []*cobra.Command{
+		initCommand(), doctorCommand(), calibrateCommand(), upCommand(), rigCommand(), measureCommand(),
+		demoCommand(), simCommand(), readCommand(), teachCommand(),
+	}
 }

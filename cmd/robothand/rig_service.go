@@ -48,7 +48,7 @@ func (r *calibratedRig) control(ctx context.Context, config configs.Config, log 
 	}
 	r.onClose(reader.Close)
 	return controller.New(ctx, controller.Options{
-		Board: r.board, Machine: config.Arm(), Camera: r.camera, Pins: r.pins, Reader: reader, Journal: r.journal, Log: log,
+		Board: r.board, Machine: config.Arm(), Camera: r.camera, Pins: r.pins, Reader: reader, Journal: r.journal, Log: r.log,
 		Calibration: r.model, Save: func(m *model.Model) error { return m.Save(rigPath(config, calibrationFile)) },
 		StopFile: rigPath(config, stopFile), Profile: profile, PINFile: rigPath(config, pinLatchFile),
 		Pictures: album.Options{

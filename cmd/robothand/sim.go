@@ -55,7 +55,8 @@ func simCommand() *cobra.Command {
 			if asJSON {
 				err = printJSON(cmd, at)
 			} else {
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Control API  %s\nSerial port  %s\nCamera       %s\n", at.Sim, at.Serial, at.Camera)
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), "The bench runs until Ctrl-C. In another terminal, name its control API, serial port and camera:\n"+
+					"export SIM=%s SERIAL=%q CAMERA=%s\n", at.Sim, at.Serial, at.Camera)
 			}
 			if err == nil {
 				<-cmd.Context().Done()

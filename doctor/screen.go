@@ -1,0 +1,190 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/calibration/model"
+	"github.com/robothand/robothand/space"
+	"github.com/robothand/robothand/vision"
+)
+
+const (
+	// A picture with less than leastContrast levels shows nothing, and a lit screen under dimLevel too little.
+	leastContrast, dimLevel = 20, 70
+	// More than glareShare of the screen in pure white is glare, and more than washedShare is the exposure.
+	glareShare, washedShare = 0.15, 0.65
+	mostBlurPx              = 2.2
+	// Reading falls off under leastAcrossPx.
+	leastAcrossPx = 500
+	// bodyRim is the share of a phone's width, on each side, that is not screen. roughRim also allows for a rough outline.
+	bodyRim, roughRim = 0.04, 0.1
+	// roughBlack is above the level of a dark screen that no calibration has measured.
+	roughBlack = 30
+	// statusBar and bannerReach are shares of the screen's height, and bannerWidth of its width.
+	statusBar, bannerReach, bannerWidth = 0.04, 0.25, 0.6
+	lookEvery                           = 400 * time.Millisecond
+)
+
+// screen is the phone's screen in one camera's pictures.
+type screen struct {
+	model *model.Model
+	eye   *vision.Eye
+	// rough means that only the phone's shape was found, which may be either way up.
+	rough bool
+}
+
+func newScreen(m *model.Model) screen {
+	return screen{model: m, eye: vision.NewEye(nil, m, statusBar*float64(m.Screen.Height))}
+}
+
+func (s screen) close() { s.eye.Close() }
+
+// findScreen goes by a calibration that has the screen in its present place, or else by the phone's shape.
+func findScreen(shot vision.Shot, calibrated *model.Model) (screen, bool) {
+	if calibrated != nil {
+		return newScreen(calibrated), true
+	}
+	body, ok := vision.FindPhone(shot)
+	if !ok {
+		return screen{}, false
+	}
+	m, err := modelWithin(shot, inset(body, roughRim), roughBlack)
+	if err != nil {
+		return screen{}, false
+	}
+	s := newScreen(m)
+	s.rough = true
+	return s, true
+}
+
+// modelWithin is the camera's half of a calibration, for a screen with these corners.
+func modelWithin(shot vision.Shot, corners [4]space.CameraPx, black int) (*model.Model, error) {
+	m := &model.Model{
+		Screen: action.Screen{Width: int(space.Distance(corners[0], corners[1])), Height: int(space.Distance(corners[1], corners[2]))},
+		Camera: model.Camera{Width: shot.Size.X, Height: shot.Size.Y, Black: black},
+	}
+	m.Camera.Lens = m.Camera.PerfectLens()
+	return m, m.FitCorners(corners)
+}
+
+// inset moves each side in by a share of the first side's length.
+func inset(c [4]space.CameraPx, share float64) (inner [4]space.CameraPx) {
+	by := share * space.Distance(c[0], c[1])
+	for i, p := range c {
+		inner[i] = p
+		for _, q := range []space.CameraPx{c[(i+1)%4], c[(i+3)%4]} {
+			step := by / space.Distance(p, q)
+			inner[i].X, inner[i].Y = inner[i].X+step*(q.X-p.X), inner[i].Y+step*(q.Y-p.Y)
+		}
+	}
+	return inner
+}
+
+func covered(shot vision.Shot) bool {
+	q, err := shot.Quality(shot.Corners())
+	return err == nil && q.Brightest-q.Darkest < leastContrast
+}
+
+// judge is for a shot straight from the camera.
+func (s screen) judge(shot vision.Shot) []Finding {
+	size := Finding{Stage: Camera, Severity: OK, Found: fmt.Sprintf("the screen is about %.0f pixels across", s.acrossPx())}
+	if s.acrossPx() < leastAcrossPx {
+		size = ScreenSmall.finding().saying("%.0f pixels across", s.acrossPx())
+	}
+	light, q := s.judgeLight(shot)
+	findings := []Finding{size, light}
+	switch {
+	case light.Cause == ScreenOff:
+		return findings
+	case q.BlurPx == 0:
+		return append(findings, Finding{Stage: Camera, Severity: Skipped, Found: "the screen shows no sharp edge to judge the focus by; show some text"})
+	case q.BlurPx > mostBlurPx:
+		return append(findings, OutOfFocus.finding().saying("edges are blurred by %.1f pixels", q.BlurPx))
+	}
+	return append(findings, Finding{Stage: Camera, Severity: OK, Found: fmt.Sprintf("it is in focus: edges are blurred by %.1f pixels", q.BlurPx)})
+}
+
+func (s screen) acrossPx() float64 {
+	c := s.model.SeenCorners()
+	across := min(space.Distance(c[0], c[1])+space.Distance(c[2], c[3]), space.Distance(c[1], c[2])+space.Distance(c[3], c[0])) / 2
+	if s.rough {
+		across *= (1 - 2*bodyRim) / (1 - 2*roughRim)
+	}
+	return across
+}
+
+func (s screen) judgeLight(shot vision.Shot) (Finding, vision.Quality) {
+	glance, err := s.eye.GlanceOf(shot)
+	if err != nil {
+		return explainCamera(err), vision.Quality{}
+	}
+	q, err := shot.Quality(s.model.SeenCorners())
+	switch {
+	case err != nil:
+		return explainCamera(err), q
+	case !s.eye.Lit(s.eye.Sketch(glance, vision.Mask{})):
+		return ScreenOff.finding(), q
+	case q.Blown > washedShare:
+		return Overexposed.finding().saying("%.0f %% of it is pure white", 100*q.Blown), q
+	case q.Blown > glareShare:
+		return Glare.finding().saying("%.0f %% of it", 100*q.Blown), q
+	case q.Brightest < dimLevel:
+		return Underexposed.finding().saying("the screen reaches %d of 255", q.Brightest), q
+	}
+	return Finding{Stage: Camera, Severity: OK, Found: "the screen is lit and well exposed, with no glare that hides it"}, q
+}
+
+// watchForBanner compares later looks with the first, since one picture can't tell a banner from an app's own bar.
+func (e *exam) watchForBanner(ctx context.Context, s screen, first, now vision.Shot, look func() (vision.Shot, error)) {
+	for err := error(nil); err == nil; now, err = look() {
+		if s.bannerBetween(first, now) {
+			e.Tell(Notification.finding())
+			return
+		}
+		if time.Since(first.Arrived) >= e.Watch {
+			return
+		}
+		pause(ctx, lookEvery)
+	}
+}
+
+// bannerBetween looks for a change that crosses the top of the screen, and leaves the rest alone.
+func (s screen) bannerBetween(before, after vision.Shot) bool {
+	a, errA := s.eye.ViewOf(before)
+	b, errB := s.eye.ViewOf(after)
+	if errA != nil || errB != nil {
+		return false
+	}
+	w, h := float64(s.model.Screen.Width), float64(s.model.Screen.Height)
+	content, head := s.eye.Content(), markers(before, after)
+	var ends [2]image.Rectangle
+	inEnd, changed := [2]int{}, 0
+	for _, cell := range s.eye.Compare(a, b, vision.Mask{}).Cells() {
+		p := s.eye.Place(cell)
+		// What lies beside the marker is the arm, or its shadow.
+		if !content.Has(cell) || slices.ContainsFunc(head, func(at space.CameraPx) bool { return space.Distance(at, s.model.ScreenToCamera(p)) < s.acrossPx()/2 }) {
+			continue
+		}
+		if changed++; math.Min(p.Y, h-p.Y) < bannerReach*h {
+			end := int(2 * p.Y / h)
+			ends[end], inEnd[end] = ends[end].Union(image.Rect(int(p.X), int(p.Y), int(p.X)+1, int(p.Y)+1)), inEnd[end]+1
+		}
+	}
+	isBanner := func(end int) bool { return 5*inEnd[end] > 4*changed && float64(ends[end].Dx()) > bannerWidth*w }
+	return isBanner(0) || s.rough && isBanner(1)
+}
+
+func markers(shots ...vision.Shot) (seen []space.CameraPx) {
+	for _, shot := range shots {
+		if at, ok := vision.FindMarker(shot); ok {
+			seen = append(seen, at)
+		}
+	}
+	return seen
+}
