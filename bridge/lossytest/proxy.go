@@ -20,6 +20,8 @@ type Faults struct {
 	Drop, Repeat float64
 	// Delay is the most that a copy is held back, which also reorders messages.
 	Delay time.Duration
+	// Echo, when set, adds one more copy of each message, up to this much later.
+	Echo time.Duration
 }
 
 // Proxy forwards connections to a broker.
@@ -116,6 +118,9 @@ func (p *Proxy) fate() (delays []time.Duration) {
 		if p.random.Float64() < chance {
 			delays = append(delays, time.Duration(p.random.Float64()*float64(p.faults.Delay)))
 		}
+	}
+	if p.faults.Echo > 0 {
+		delays = append(delays, time.Duration(p.random.Int64N(int64(p.faults.Echo))))
 	}
 	return delays
 }
