@@ -8,7 +8,7 @@ GOLANGCI_LINT := bin/golangci-lint-2.15.0
 # These must build with no C compiler, for servers and clients that have no OpenCV.
 PURE_GO := ./action/... ./api/... ./bridge/... ./ledger/... ./kinematics/... ./cmd/robothand
 
-.PHONY: build demo test lint bench firmware-packages
+.PHONY: build demo test lint bench torture firmware-packages
 
 build:
 	@scripts/need-packages $(BUILD_PACKAGES)
@@ -33,6 +33,17 @@ test: node_modules
 bench:
 	@scripts/need-packages $(TEST_PACKAGES)
 	go test ./e2e -run '^$$' -bench Tap -benchtime 300x -timeout 30m
+
+# docs/reliability.md describes the campaign.
+SEED ?= 1
+ACTIONS ?= 10000
+FAULTS ?= 1000
+BENCHES ?= 3
+BOARD ?= native
+torture:
+	@scripts/need-packages $(BUILD_PACKAGES) mosquitto
+	go test ./e2e -v -count 1 -timeout 0 -run '^TestTortureCampaign$$' -torture.seed $(SEED) -torture.actions $(ACTIONS) \
+		-torture.faults $(FAULTS) -torture.benches $(BENCHES) -torture.board $(BOARD) -torture.kinds '$(KINDS)' -torture.steps '$(STEPS)'
 
 lint: $(GOLANGCI_LINT) node_modules
 	@scripts/need-packages $(LINT_PACKAGES)

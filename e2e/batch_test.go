@@ -21,7 +21,7 @@ func (l *lab) tapAll(points []action.Point) action.BatchResult {
 	for i, r := range result.Results {
 		l.note(invariants.Attempt{
 			Key: fmt.Sprint(key, "/", i), Batch: key, Action: batch.Actions[i].Action,
-			Sent: sent, Answered: time.Now(), Told: told(r.Error, r.Resolution), Astray: l.astray,
+			Sent: sent, Answered: time.Now(), Told: invariants.Told(r.Error, r.Resolution), Astray: l.astray,
 		})
 	}
 	return result

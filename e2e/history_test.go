@@ -73,7 +73,7 @@ func (l *lab) send(key string, a action.Action, frame string) answer {
 		got.outcome, got.code = invariants.Refused, refusal.Code
 	} else if _, lost := errors.AsType[*client.LostAnswerError](got.err); !lost && got.err == nil {
 		result := got.Results[0]
-		attempt.Told = told(result.Error, result.Resolution)
+		attempt.Told = invariants.Told(result.Error, result.Resolution)
 		if got.outcome = attempt.Told.Outcome; result.Error != nil {
 			got.code, got.err = result.Error.Code, result.Error
 		}
@@ -87,23 +87,6 @@ func (l *lab) note(attempt invariants.Attempt) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.attempts = append(l.attempts, attempt)
-}
-
-func told(failure *action.Error, resolution *action.Resolution) (receipt invariants.Receipt) {
-	switch {
-	case failure == nil:
-		receipt.Outcome = invariants.Committed
-	case failure.IsPartial():
-		receipt.Outcome = invariants.Partial
-	case failure.Code == action.OutcomeUnknown:
-		receipt.Outcome = invariants.Unknown
-	default:
-		receipt.Outcome = invariants.Failed
-	}
-	if resolution != nil {
-		receipt.Resolution, receipt.ResolvedAt = invariants.Outcome(resolution.Outcome), resolution.At
-	}
-	return receipt
 }
 
 // expect sends an action under a new key, and wants this error code, or a commit for none.
@@ -136,7 +119,7 @@ func (l *lab) checkInvariants() {
 		h.Receipts = map[string]invariants.Receipt{}
 		for _, attempt := range l.attempts {
 			if r := l.receipt(attempt.Key); r != nil && r.Status != action.Pending {
-				h.Receipts[attempt.Key] = told(r.Error, r.Resolution)
+				h.Receipts[attempt.Key] = invariants.Told(r.Error, r.Resolution)
 			}
 		}
 	}

@@ -78,7 +78,7 @@ func TestElementsAreTouchedWhereTheReceiptSaysAndScrollsMoveByTheirAmount(t *tes
 		sent := time.Now()
 		got := l.do("", fmt.Sprintf(`{"type":%q,"target":%s}`, kind, target))
 		at := got.Results[0].Resolved.Center
-		l.note(invariants.Attempt{Key: got.IdempotencyKey, Action: action.Action{Type: kind, Target: action.At(at[0], at[1])}, Sent: sent, Answered: time.Now(), Told: told(nil, nil)})
+		l.note(invariants.Attempt{Key: got.IdempotencyKey, Action: action.Action{Type: kind, Target: action.At(at[0], at[1])}, Sent: sent, Answered: time.Now(), Told: invariants.Told(nil, nil)})
 	}
 	touch(action.Tap, `{"text":"Shop"}`)
 	touch(action.DoubleTap, `{"text":"desk lamp"}`)
