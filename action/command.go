@@ -10,6 +10,8 @@ type Clock struct {
 type Command struct {
 	ID             string `json:"id"`
 	IdempotencyKey string `json:"idempotencyKey"`
+	// Actor names who asked. Live frames that may show a secret action are for them alone.
+	Actor string `json:"actor,omitempty"`
 	// Seq rises with each dispatch to a device; the rig refuses one that does not.
 	Seq    uint64 `json:"seq"`
 	Action Action `json:"action"`

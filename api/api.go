@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/api/console"
 	"github.com/robothand/robothand/api/mcp"
 	"github.com/robothand/robothand/ledger"
 )
@@ -24,7 +25,9 @@ const (
 // visit is what the gate learnt of a request.
 type visit struct {
 	requestID string
-	caller    ledger.Caller
+	// token is the API key, session or ticket that the caller presented.
+	token  string
+	caller ledger.Caller
 }
 
 type visitKey struct{}
@@ -36,7 +39,7 @@ func visitOf(ctx context.Context) visit {
 
 func callerOf(ctx context.Context) ledger.Caller { return visitOf(ctx).caller }
 
-// Handler serves the REST routes and MCP, all of them behind an API key.
+// Handler serves the REST routes and MCP, all of them behind an API key, and the console's files.
 func Handler(l *ledger.Ledger) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
@@ -46,7 +49,10 @@ func Handler(l *ledger.Ledger) http.Handler {
 	config := describedConfig()
 	config.RejectUnknownQueryParameters = true
 	routes{l}.register(humago.New(mux, config))
-	return &gate{ledger: l, next: mux, open: semaphore.NewWeighted(maxOpenRequests)}
+	front := http.NewServeMux()
+	front.Handle("/", &gate{ledger: l, next: mux, open: semaphore.NewWeighted(maxOpenRequests)})
+	console.Mount(front)
+	return front
 }
 
 // gate names each request, checks its key, and bounds how many are open.
@@ -57,11 +63,11 @@ type gate struct {
 }
 
 func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	v := visit{requestID: "req_" + strings.ToLower(rand.Text()[:16])}
+	v := visit{requestID: "req_" + strings.ToLower(rand.Text()[:16]), token: bearer(r)}
 	w.Header().Set("X-Request-Id", v.requestID)
 	w.Header().Set("Cache-Control", "no-store")
 	var err *action.Error
-	v.caller, err = g.ledger.Authenticate(bearer(r))
+	v.caller, err = g.ledger.Authenticate(v.token)
 	ctx := context.WithValue(r.Context(), visitKey{}, v)
 	switch {
 	case err != nil:

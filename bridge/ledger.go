@@ -28,6 +28,7 @@ type LedgerEnd struct {
 	commits waiters[action.Outcome]
 	replies waiters[reply]
 	frames  waiters[frame]
+	feeds   feeds
 
 	mu    sync.Mutex
 	peers map[action.Device]*peer
@@ -40,6 +41,7 @@ func ConnectLedger(broker Broker, org string, patience time.Duration, log *slog.
 		return nil, err
 	}
 	e := &LedgerEnd{patience: patience, news: make(chan action.News, newsDepth), peers: map[action.Device]*peer{}}
+	e.feeds.all = map[address]*feed{}
 	var topics []string
 	for _, leaf := range login.Writes {
 		topics = append(topics, topic(action.Device{Org: org, ID: "+"}, leaf))
@@ -96,6 +98,8 @@ func (e *LedgerEnd) receive(name string, payload []byte, retained bool) {
 			}
 			e.replies.deliver(device, m.ID, m)
 		}
+	case topicLive:
+		e.feeds.hear(device, payload)
 	case topicFrame:
 		if len(payload) <= MaxFrameBytes {
 			e.frames.deliver(device, "", frame{payload, sync.OnceValue(func() string { return digest(payload) })})

@@ -23,7 +23,11 @@ func (e *LedgerEnd) Observe(ctx context.Context, device action.Device, request a
 
 // Picture fetches a JPEG that the rig has kept of a command.
 func (e *LedgerEnd) Picture(ctx context.Context, device action.Device, commandID string, moment action.Moment) ([]byte, *action.Error) {
-	seen, err := e.see(ctx, device, query{Kind: kindPicture, CommandID: commandID, Moment: moment})
+	return e.fetch(ctx, device, query{Kind: kindPicture, CommandID: commandID, Moment: moment})
+}
+
+func (e *LedgerEnd) fetch(ctx context.Context, device action.Device, q query) ([]byte, *action.Error) {
+	seen, err := e.see(ctx, device, q)
 	if seen.Screenshot == nil {
 		return nil, cmp.Or(err, action.Errorf(action.NotFound, "The rig sent no picture."))
 	}

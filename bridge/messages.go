@@ -33,6 +33,7 @@ const (
 	topicQuery    = "query"
 	topicReply    = "reply"
 	topicFrame    = "frame"
+	topicLive     = "live"
 )
 
 func topic(device action.Device, leaf string) string { return login.Topic(device, leaf) }
@@ -78,6 +79,10 @@ const (
 	kindPicture = "picture"
 	kindStop    = "stop"
 	kindClear   = "clear"
+	kindLive    = "live"
+
+	kindCalibrate       = "calibrate"
+	kindCalibrationFile = "calibration_file"
 )
 
 type query struct {
@@ -89,7 +94,11 @@ type query struct {
 	Reason    string        `json:"reason,omitempty"`
 	StopID    string        `json:"stopId,omitempty"`
 	Moment    action.Moment `json:"moment,omitempty"`
+	View      action.View   `json:"view,omitempty"`
 	action.ObserveRequest
+
+	Request *action.CalibrationRequest `json:"request,omitempty"`
+	File    action.CalibrationFile     `json:"file,omitempty"`
 }
 
 type reply struct {
@@ -99,8 +108,16 @@ type reply struct {
 	Presence    *presence           `json:"presence,omitempty"`
 	Outcome     *action.Outcome     `json:"outcome,omitempty"`
 	Observation *action.Observation `json:"observation,omitempty"`
+	Calibration *action.Calibration `json:"calibration,omitempty"`
 	// FrameSHA256 names the payload on the frame topic that goes with the observation.
 	FrameSHA256 string `json:"frameSha256,omitempty"`
+}
+
+// liveHeader is the first line of a message on the live topic, and the JPEG is the rest.
+type liveHeader struct {
+	V int `json:"v"`
+	action.LiveFrame
+	Error *action.Error `json:"error,omitempty"`
 }
 
 func digest(frame []byte) string {

@@ -49,6 +49,8 @@ type RigEnd struct {
 	observing  sync.Map
 	connection atomic.Uint64
 	connected  chan struct{}
+	wants      wants
+	obeyed     obeyed
 	// overdue is how many outcomes were last due to be sent again.
 	overdue atomic.Int64
 }
@@ -60,7 +62,7 @@ func ServeRig(broker Broker, device action.Device, rig Rig, log *slog.Logger) (*
 		return nil, err
 	}
 	e := &RigEnd{
-		device: device, rig: rig, connected: make(chan struct{}, 1),
+		device: device, rig: rig, connected: make(chan struct{}, 1), wants: newWants(),
 		commands: make(chan func(), laneDepth), queries: make(chan func(), laneDepth), observations: make(chan func(), laneDepth),
 		stops: make(chan func(), laneDepth), clears: make(chan func(), laneDepth),
 	}
@@ -81,6 +83,9 @@ func ServeRig(broker Broker, device action.Device, rig Rig, log *slog.Logger) (*
 		for _, lane := range []chan func(){e.commands, e.queries, e.observations, e.stops, e.clears} {
 			e.workers.Go(func() { e.work(lane) })
 		}
+	}
+	for view := range e.wants {
+		e.workers.Go(func() { e.broadcast(view) })
 	}
 	e.workers.Go(e.announce)
 	return e, nil

@@ -14,8 +14,11 @@ type Photographer interface {
 
 // see answers a query that may need a frame. A kept picture travels as an observation with nothing else in it.
 func (e *RigEnd) see(ctx context.Context, q query) (action.Observation, *action.Error) {
-	if q.Kind == kindObserve {
+	switch q.Kind {
+	case kindObserve:
 		return e.rig.Observe(ctx, q.ObserveRequest)
+	case kindCalibrationFile:
+		return e.calibrationFile(q)
 	}
 	rig, can := e.rig.(Photographer)
 	if !can {

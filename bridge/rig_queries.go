@@ -1,7 +1,9 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/robothand/robothand/action"
@@ -29,7 +31,11 @@ func (e *RigEnd) answer(payload []byte) {
 	case kindOutcome:
 		outcome := e.rig.Inquire(q.CommandID, q.Deadline)
 		e.send(e.topic(topicReply), reply{V: version, ID: q.ID, Outcome: &outcome})
-	case kindObserve, kindPicture:
+	case kindLive:
+		offer(e.wants[q.View], struct{}{})
+	case kindCalibrate:
+		e.calibrate(q)
+	case kindObserve, kindPicture, kindCalibrationFile:
 		if _, repeat := e.observing.LoadOrStore(q.ID, true); repeat {
 			return
 		}
@@ -66,8 +72,21 @@ func (q query) validate() *action.Error {
 		if q.Width < 0 {
 			return action.Errorf(action.ValidationFailed, "A screenshot's width cannot be negative.")
 		}
+	case kindLive:
+		if !slices.Contains(action.Views(), q.View) {
+			return action.Errorf(action.ValidationFailed, "A live query's view is screen or camera.")
+		}
+	case kindCalibrate:
+		if q.Request != nil {
+			return cmp.Or(q.Request.Validate(), action.CheckID("query id", q.ID))
+		}
+	case kindCalibrationFile:
+		if q.File != action.PromptPicture && q.File != action.CalibrationReport {
+			return action.Errorf(action.ValidationFailed, "A calibration's file is picture or report.")
+		}
 	default:
-		return action.Errorf(action.ValidationFailed, "%.80q is not a kind of query; use clock, outcome, observe, picture, stop or clear.", q.Kind)
+		return action.Errorf(action.ValidationFailed,
+			"%.80q is not a kind of query; use clock, outcome, observe, picture, live, calibrate, calibration_file, stop or clear.", q.Kind)
 	}
 	return action.CheckID("query id", q.ID)
 }

@@ -88,7 +88,7 @@ func (r *Result) Report() ([]byte, error) {
 		Camera    *Figure
 	}{Result: r, Fit: m, Verifying: r.verifying, When: time.Now().Format("2 January 2006, 15:04 MST"), BoundMM: r.boundMM}
 
-	if len(r.fitted)+len(r.heldOut) >= 3 && m.IdealToArm != (model.Homography{}) {
+	if r.mapsTaps() {
 		times := missShare * float64(min(m.Screen.Width, m.Screen.Height)) / m.PxPerMM() / r.boundMM
 		view.Magnified, view.Arrows = fmt.Sprintf("%.0f", times), r.arrows(times)
 		view.Bars = histogram(view.Arrows, r.boundMM)

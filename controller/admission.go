@@ -25,7 +25,7 @@ func (c *Controller) admit(cmd action.Command) (outcome action.Outcome, answered
 	}
 	c.running, c.lastSeq = cmd.ID, cmd.Seq
 	c.Journal.RaiseFence(cmd.Fence)
-	c.photographBefore(cmd.Action)
+	c.photographBefore(cmd)
 	return action.Outcome{}, false
 }
 

@@ -73,6 +73,8 @@ type Controller struct {
 	lastSeq uint64
 	photos  photographer
 	counted action.Vitals
+	// calibrating means that Recalibrate has the arm, or is about to.
+	calibrating bool
 	// journalFault is why no command can be recorded, or nil.
 	journalFault error
 	latch
@@ -123,6 +125,13 @@ func (c *Controller) Close() {
 
 // withArm waits for the arm, and does the work. An emergency stop cancels the work's context.
 func (c *Controller) withArm(ctx context.Context, work func(context.Context) error) error {
+	if err := c.calibratingError(); err != nil {
+		return err
+	}
+	return c.takeArm(ctx, work)
+}
+
+func (c *Controller) takeArm(ctx context.Context, work func(context.Context) error) error {
 	select {
 	case c.turn <- struct{}{}:
 		defer func() { <-c.turn }()
@@ -151,6 +160,8 @@ func (c *Controller) Status() action.RigStatus {
 	switch {
 	case c.stop.ID != "":
 		status.State, status.Reason, status.StopID = action.Stopped, c.stop.Why, c.stop.ID
+	case c.calibrating:
+		status.State, status.Reason = action.Calibrating, calibratingReason
 	case fault != nil:
 		status.State, status.Reason = action.NotReady, fault.Error()
 	case rejected != "":

@@ -17,17 +17,20 @@ type photographer struct {
 	thumbnails vision.Thumbnails
 	// before is the last shot from before the command in hand.
 	before vision.Shot
+
+	liveScreen, liveCamera liveView
 }
 
 func (p *photographer) close() {
 	p.album.Close()
 	p.thumbnails.Close()
+	p.liveScreen.close()
 }
 
 // photographBefore and photographAfter need c.mu.
-func (c *Controller) photographBefore(a action.Action) {
+func (c *Controller) photographBefore(cmd action.Command) {
 	c.photos.before, _ = c.Camera.Last(time.Now())
-	c.photos.album.Begin(a)
+	c.photos.album.Begin(cmd.Action, cmd.Actor)
 }
 
 func (c *Controller) photographAfter(a action.Action, outcome action.Outcome) (pictured bool) {

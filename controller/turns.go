@@ -9,12 +9,17 @@ import (
 const LongestTurn = 5 * time.Minute
 
 // AwaitArm returns once those who have the arm, or wait for it now, are done with it.
+// It does not wait for a calibration, which takes as long as its person does.
 func (c *Controller) AwaitArm(ctx context.Context) error {
-	select {
-	case c.turn <- struct{}{}:
-		<-c.turn
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
+	for c.calibratingError() == nil {
+		select {
+		case c.turn <- struct{}{}:
+			<-c.turn
+			return nil
+		case <-time.After(LongestTurn / 10):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
 	}
+	return nil
 }

@@ -155,7 +155,7 @@ func (b *batch) address(e *entry) *action.Error {
 func (b *batch) dispatch(e *entry, index int) {
 	pixels := b.inPixels()
 	cmd := action.Command{
-		ID: e.CommandID, IdempotencyKey: e.IdempotencyKey, Seq: e.Seq,
+		ID: e.CommandID, IdempotencyKey: e.IdempotencyKey, Actor: b.request.Caller.Name, Seq: e.Seq,
 		Action: pixels.Actions[index].Action, Deadline: e.Deadline, Next: pixels.NextTap(index),
 	}
 	if e.ObservedFrame != "" {

@@ -24,10 +24,12 @@ func hashSecret(secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// Authenticate says whose API key this is. It asks the store each time, so a revoked key stops at once.
+// Authenticate says whose API key, session or ticket this is. It asks the store each time, so a revoked key stops at once.
 func (l *Ledger) Authenticate(key string) (Caller, *action.Error) {
-	caller, err := first(all(l.store.read, func(c *Caller) []any { return append(grantFields(&c.Grant), &c.Org) },
-		`SELECT `+grantColumns+`, org_id FROM api_keys WHERE hash = $1 AND revoked = 0`, hashSecret(key)))
+	if isPass(key) {
+		return l.authenticatePass(key)
+	}
+	caller, err := l.store.caller(`$1`, hashSecret(key))
 	switch {
 	case err != nil:
 		return Caller{}, l.storeFailed(err)
@@ -35,6 +37,12 @@ func (l *Ledger) Authenticate(key string) (Caller, *action.Error) {
 		return Caller{}, action.Errorf(action.Unauthorized, "The API key is missing, revoked, or not one of this ledger's.")
 	}
 	return *caller, nil
+}
+
+// caller finds the live key whose hash an expression gives, or nil.
+func (s *Store) caller(hash string, args ...any) (*Caller, error) {
+	return first(all(s.read, func(c *Caller) []any { return append(grantFields(&c.Grant), &c.Org) },
+		`SELECT `+grantColumns+`, org_id FROM api_keys WHERE hash = `+hash+` AND revoked = 0`, args...))
 }
 
 // permit opens each of a caller's requests.

@@ -25,6 +25,7 @@ func caller(name, kind string) Caller {
 
 // wire reaches a scripted rig directly, and fails on demand.
 type wire struct {
+	Studio
 	rig                                *rigtest.Rig
 	news                               chan action.News
 	offline, losesCommand, losesAnswer atomic.Bool

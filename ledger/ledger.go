@@ -37,6 +37,7 @@ type Rigs interface {
 	// Rigs gives the last that was heard from each rig, without asking any.
 	Rigs() map[action.Device]action.RigStatus
 	News() <-chan action.News
+	Studio
 }
 
 // Options set a ledger up.

@@ -71,8 +71,10 @@ func (s Shot) decode(flags gocv.IMReadFlag) (gocv.Mat, error) {
 	return picture, nil
 }
 
-func encode(picture gocv.Mat) ([]byte, error) {
-	buffer, err := gocv.IMEncodeWithParams(gocv.JPEGFileExt, picture, []int{gocv.IMWriteJpegQuality, 90})
+func encode(picture gocv.Mat) ([]byte, error) { return encodeAt(picture, 90) }
+
+func encodeAt(picture gocv.Mat, quality int) ([]byte, error) {
+	buffer, err := gocv.IMEncodeWithParams(gocv.JPEGFileExt, picture, []int{gocv.IMWriteJpegQuality, quality})
 	if err != nil {
 		return nil, fmt.Errorf("encoding a picture: %w", err)
 	}

@@ -1,8 +1,6 @@
 package vision
 
 import (
-	"image"
-
 	"gocv.io/x/gocv"
 
 	"github.com/robothand/robothand/calibration/model"
@@ -21,7 +19,7 @@ type Thumbnails struct {
 func (t *Thumbnails) Of(shot Shot, m *model.Model) ([]byte, error) {
 	if m != t.model {
 		t.Close()
-		t.model, t.warp = m, newWarp(m, image.Pt(m.Screen.Width, m.Screen.Height).Mul(thumbnailSide).Div(min(m.Screen.Width, m.Screen.Height)))
+		t.model, t.warp = m, newWarp(m, screenAt(m, thumbnailSide))
 		places, _ := t.warp.lookup.DataPtrFloat32() // fails only for a Mat of another type
 		for i, place := range places {
 			places[i] = (place - 0.5) / 2

@@ -25,7 +25,7 @@ func describeRigs(org string, phones []action.Phone, rigs map[action.Device]acti
 		reconnects     = counter("robothand_reconnects_total", "Times that the rig has got a part back.", "part")
 	)
 	for _, phone := range phones {
-		for _, other := range []action.RigState{action.Ready, action.NotReady, action.Stopped, action.Offline} {
+		for _, other := range []action.RigState{action.Ready, action.NotReady, action.Calibrating, action.Stopped, action.Offline} {
 			if series := state.WithLabelValues(string(other), phone.ID); other == phone.State {
 				series.Set(1)
 			}

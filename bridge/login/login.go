@@ -18,7 +18,7 @@ const Root = "robothand/v1/"
 
 // The last level of the topics on which a rig may publish, and of those that it may read.
 var (
-	Writes = []string{"presence", "commit", "reply", "frame"}
+	Writes = []string{"presence", "commit", "reply", "frame", "live"}
 	Reads  = []string{"command", "ack", "query"}
 )
 

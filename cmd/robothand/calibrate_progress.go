@@ -6,18 +6,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/skip2/go-qrcode"
-	"golang.org/x/term"
 )
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
 
 // showQRCode prints the page's addresses, and the likeliest as a QR code.
 func showQRCode(out io.Writer) opener {

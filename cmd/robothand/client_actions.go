@@ -22,7 +22,7 @@ func clientCommands() []*cobra.Command {
 		plainCommand(action.Notifications, "Pull the notifications down"),
 		plainCommand(action.Wake, "Light a dark screen"),
 		unlockCommand(), actCommand(), observeCommand(), screenshotCommand(), receiptCommand(),
-		phonesCommand(), stopCommand(), clearCommand(),
+		phonesCommand(), stopCommand(), clearCommand(), consoleCommand(),
 	}
 }
 

@@ -82,6 +82,7 @@ func runDemo(cmd *cobra.Command, flags demoFlags) error {
 		return err
 	}
 	defer rig.Close()
+	rig.phone = benchPhone{bench, log}
 	service, err := rig.serveWithLedger(ctx, config, log)
 	if err != nil {
 		return err
@@ -98,11 +99,16 @@ func runDemo(cmd *cobra.Command, flags demoFlags) error {
 	if err != nil {
 		return err
 	}
+	link, err := consoleLink(ctx, phone)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "\nWatch it in the console: %s\n", link)
 	if err := goShopping(ctx, phone, bench, config.DataDir, out); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "\nServing at %s until Ctrl-C. The bench's camera is at %s\nTry: %s screenshot --data %q\n",
-		service.APIURL, config.Camera.Source, os.Args[0], config.DataDir)
+	fmt.Fprintf(out, "\nServing at %s until Ctrl-C. Open the console: %s\nThat link works once, within 15 minutes. For another: %s console --data %q\n",
+		service.APIURL, link, os.Args[0], config.DataDir)
 	return service.Wait(ctx)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/bridge"
 	"github.com/robothand/robothand/calibration/model"
+	"github.com/robothand/robothand/calibration/remote"
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/controller"
 	"github.com/robothand/robothand/controller/album"
@@ -20,6 +21,8 @@ import (
 type calibratedRig struct {
 	*hardware
 	model *model.Model
+	// phone is nil unless the calibration page can be opened with no hands.
+	phone remote.Phone
 	// robot is set by serve.
 	robot *controller.Controller
 }
@@ -69,7 +72,9 @@ func (r *calibratedRig) serve(ctx context.Context, config configs.Config, broker
 	}
 	r.robot = robot
 	r.onClose(robot.Close)
-	end, err := bridge.ServeRig(broker, action.Device{Org: config.Rig.Org, ID: config.Rig.Device}, robot, log)
+	desk := r.newDesk(config, robot)
+	r.onClose(desk.Close)
+	end, err := bridge.ServeRig(broker, action.Device{Org: config.Rig.Org, ID: config.Rig.Device}, servedRig{robot, desk}, log)
 	if err != nil {
 		return err
 	}

@@ -96,6 +96,9 @@ func (s *server) announce(cmd *cobra.Command, config configs.Config, log *slog.L
 	if asJSON {
 		return printJSON(cmd, s.names)
 	}
+	if s.ledger != nil {
+		s.ledger.invite(cmd.Context(), config.Rig.Device, cmd.OutOrStdout())
+	}
 	return nil
 }
 

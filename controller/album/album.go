@@ -7,11 +7,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
@@ -22,8 +20,6 @@ const (
 	// backlog bounds the actions whose pictures are still to be developed.
 	backlog    = 32
 	pruneEvery = time.Minute
-	// hushFile exists while typed text may be on the screen, so that a restart does not forget it.
-	hushFile = "hushed"
 )
 
 // Options set an album up.
@@ -51,7 +47,7 @@ type Album struct {
 
 	mu      sync.Mutex
 	waiting map[string]*exposure
-	hushed  bool
+	secrecy
 }
 
 type exposure struct {
@@ -67,8 +63,7 @@ func Open(o Options) (*Album, error) {
 	if err != nil {
 		return nil, fmt.Errorf("pictures: %w; check the data directory's permissions", err)
 	}
-	_, err = os.Stat(filepath.Join(o.Dir, hushFile))
-	a := &Album{Options: o, shelf: kept, queue: make(chan *exposure, backlog), waiting: map[string]*exposure{}, hushed: !errors.Is(err, fs.ErrNotExist)}
+	a := &Album{Options: o, shelf: kept, queue: make(chan *exposure, backlog), waiting: map[string]*exposure{}, secrecy: loadSecrecy(o.Dir)}
 	running, stop := context.WithCancel(context.Background())
 	a.stop = stop
 	a.worker.Go(func() { a.work(running) })
@@ -82,7 +77,7 @@ func (a *Album) Close() {
 }
 
 // Begin is called before an action moves. A secret one brings forward the pictures that would have shown it.
-func (a *Album) Begin(next action.Action) {
+func (a *Album) Begin(next action.Action, actor string) {
 	if !next.IsSecret() {
 		return
 	}
@@ -93,10 +88,7 @@ func (a *Album) Begin(next action.Action) {
 			e.after = now
 		}
 	}
-	if !a.hushed {
-		a.hushed = true
-		a.warn(os.WriteFile(filepath.Join(a.Dir, hushFile), nil, 0o600))
-	}
+	a.hush(actor)
 }
 
 // End reports whether an action gets pictures, and queues them. After a secret there
@@ -104,11 +96,8 @@ func (a *Album) Begin(next action.Action) {
 func (a *Album) End(done action.Action, outcome action.Outcome, film Film) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	hushed := a.hushed && !a.AfterSecrets
-	if a.hushed && outcome.Status == action.Committed && slices.Contains([]action.Type{action.Home, action.OpenApp, action.CloseApp}, done.Type) {
-		a.hushed = false
-		a.warn(os.Remove(filepath.Join(a.Dir, hushFile)))
-	}
+	hushed := a.withholds()
+	a.unhush(done, outcome)
 	untouched := !done.Type.Touches() || outcome.Status == action.Failed && !outcome.Error.IsPartial()
 	if hushed || untouched || done.IsSecret() || a.KeepBytes == 0 || len(a.waiting) == backlog {
 		return false

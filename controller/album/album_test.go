@@ -37,7 +37,7 @@ func kept(t *testing.T, a *Album, id string) bool {
 
 func perform(t *testing.T, a *Album, id string, done action.Action, want bool) {
 	t.Helper()
-	a.Begin(done)
+	a.Begin(done, "")
 	if said := a.End(done, action.Outcome{CommandID: id, Status: action.Committed}, film); said != want || kept(t, a, id) != want {
 		t.Errorf("%s: pictures should be %v", id, want)
 	}
@@ -72,9 +72,9 @@ func TestSecondPictureIsFromBeforeASecretBegins(t *testing.T) {
 		shown = after
 		return film(after)
 	})
-	a.Begin(action.Action{Type: action.TypeText})
+	a.Begin(action.Action{Type: action.TypeText}, "")
 	typing := time.Now()
-	a.Begin(action.Action{Type: action.TypeText})
+	a.Begin(action.Action{Type: action.TypeText}, "")
 	if a.Close(); shown.After(typing) || !kept(t, a, "c") {
 		t.Errorf("the picture is from %v after typing began", shown.Sub(typing))
 	}
