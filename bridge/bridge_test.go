@@ -74,7 +74,7 @@ func TestCommandAndALargeScreenshotPassAtEitherQoS(t *testing.T) {
 			stop := rig.Serve(t, b)
 			end := connect(t, b, rigtest.Patience)
 			mustCommit(t, end, tap(t, end, 1))
-			end.Acknowledge(device, "c1")
+			end.Acknowledge(device, action.Outcome{CommandID: "c1", Status: action.Committed})
 			rigtest.Eventually(t, "the ack", func() bool { return len(rig.Unacknowledged()) == 0 })
 			seen, err := end.Observe(t.Context(), device, action.ObserveRequest{Screenshot: true})
 			if err != nil || seen.FrameID != "frm_big" || !bytes.Equal(seen.Screenshot.Data, picture) {

@@ -125,6 +125,6 @@ func (e *LedgerEnd) Inquire(ctx context.Context, device action.Device, commandID
 
 // Acknowledge tells the rig that the command's outcome is stored. If that is
 // lost, the rig sends the outcome again.
-func (e *LedgerEnd) Acknowledge(device action.Device, commandID string) {
-	e.send(topic(device, topicAck), ack{version, commandID})
+func (e *LedgerEnd) Acknowledge(device action.Device, stored action.Outcome) {
+	e.send(topic(device, topicAck), ack{version, stored.CommandID, stored.Status})
 }

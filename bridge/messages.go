@@ -69,6 +69,8 @@ type commit struct {
 type ack struct {
 	V         int    `json:"v"`
 	CommandID string `json:"commandId"`
+	// Status is that of the outcome that was stored.
+	Status action.Status `json:"status,omitempty"`
 }
 
 // The kinds of query.

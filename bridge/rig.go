@@ -19,8 +19,9 @@ type Rig interface {
 	Perform(context.Context, action.Command) action.Outcome
 	// Inquire says what became of a command, and writes off one that it has never seen.
 	Inquire(commandID string, deadline action.Clock) action.Outcome
-	// Acknowledge notes that the command's outcome is stored elsewhere.
-	Acknowledge(commandID string)
+	// Acknowledge notes that the command's outcome is stored elsewhere, unless
+	// that has since gone on from the status that was stored. An empty status fits any.
+	Acknowledge(commandID string, stored action.Status)
 	// Unacknowledged lists the outcomes that are still to be delivered.
 	Unacknowledged() []action.Outcome
 	// Observe returns a settled view of the screen.
@@ -150,7 +151,7 @@ func (e *RigEnd) acknowledge(payload []byte) {
 		e.refuse("", err)
 		return
 	}
-	e.rig.Acknowledge(a.CommandID)
+	e.rig.Acknowledge(a.CommandID, a.Status)
 }
 
 // refuse answers on the reply topic, where id is empty for a message that had no usable one.

@@ -127,10 +127,10 @@ func (c *Controller) Inquire(id string, deadline action.Clock) action.Outcome {
 }
 
 // Acknowledge notes that the ledger has stored a command's outcome.
-func (c *Controller) Acknowledge(id string) {
+func (c *Controller) Acknowledge(id string, stored action.Status) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.Journal.Acknowledge(id)
+	c.Journal.Acknowledge(id, stored)
 }
 
 // Unacknowledged lists the outcomes that are still to be delivered.

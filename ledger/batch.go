@@ -27,8 +27,8 @@ type batch struct {
 	screen action.Screen
 	// rigFrame is the observed frame by the rig's own name for it.
 	rigFrame string
-	// unacknowledged is the command whose outcome the next save stores.
-	unacknowledged string
+	// unacknowledged is the outcome that the next save stores.
+	unacknowledged *action.Outcome
 	// ousted means that another batch came first, or that another ledger has closed this one.
 	ousted bool
 	// unsaved means that the batch has ended and the store does not say so.
@@ -171,7 +171,7 @@ func (b *batch) dispatch(e *entry, index int) {
 	switch {
 	case answered:
 		e.conclude(outcome)
-		b.unacknowledged = e.CommandID
+		b.unacknowledged = &outcome
 	case b.alive.Err() != nil:
 		e.interrupt()
 	default:
@@ -214,9 +214,9 @@ func (b *batch) save(ended bool) *action.Error {
 		b.options.Stored(h.Device, time.Since(began))
 	}
 	b.track(b.record.last())
-	if b.unacknowledged != "" {
-		b.rigs.Acknowledge(b.request.device(), b.unacknowledged)
-		b.unacknowledged = ""
+	if b.unacknowledged != nil {
+		b.rigs.Acknowledge(b.request.device(), *b.unacknowledged)
+		b.unacknowledged = nil
 	}
 	return nil
 }

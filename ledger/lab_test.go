@@ -78,8 +78,10 @@ func (w *wire) Rigs() map[action.Device]action.RigStatus {
 	return map[action.Device]action.RigStatus{device: w.rig.Status()}
 }
 
-func (w *wire) Acknowledge(_ action.Device, id string) { w.rig.Acknowledge(id) }
-func (w *wire) News() <-chan action.News               { return w.news }
+func (w *wire) Acknowledge(_ action.Device, stored action.Outcome) {
+	w.rig.Acknowledge(stored.CommandID, stored.Status)
+}
+func (w *wire) News() <-chan action.News { return w.news }
 
 // lab is a ledger on a real database, and its rig.
 type lab struct {

@@ -27,7 +27,7 @@ type Rigs interface {
 	Dispatch(ctx context.Context, device action.Device, cmd action.Command, window time.Duration) (outcome action.Outcome, answered bool)
 	// Inquire asks what became of a command, which writes it off if it never arrived.
 	Inquire(ctx context.Context, device action.Device, commandID string, deadline action.Clock) (outcome action.Outcome, answered bool)
-	Acknowledge(device action.Device, commandID string)
+	Acknowledge(device action.Device, stored action.Outcome)
 	Observe(context.Context, action.Device, action.ObserveRequest) (action.Observation, *action.Error)
 	// Picture fetches a JPEG that the rig has kept of a command.
 	Picture(ctx context.Context, device action.Device, commandID string, moment action.Moment) ([]byte, *action.Error)

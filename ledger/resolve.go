@@ -72,7 +72,7 @@ func (l *Ledger) hearLate(device action.Device, outcome action.Outcome) {
 	if err != nil {
 		l.options.Log.Error("cannot store a late outcome; check the ledger's disk", "phone", device.ID, "error", err)
 	} else if stored {
-		l.rigs.Acknowledge(device, outcome.CommandID)
+		l.rigs.Acknowledge(device, outcome)
 	}
 }
 

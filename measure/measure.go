@@ -36,7 +36,7 @@ const (
 type Robot interface {
 	Status() action.RigStatus
 	Perform(context.Context, action.Command) action.Outcome
-	Acknowledge(id string)
+	Acknowledge(id string, stored action.Status)
 }
 
 // Glass is the calibration page, in the screen's pixels.
@@ -142,7 +142,7 @@ func (r *run) perform(ctx context.Context, gesture action.Action) error {
 	cmd := action.Command{ID: "measure-" + rand.Text(), Seq: status.LastSeq + 1, Action: gesture, Deadline: status.Clock}
 	cmd.Deadline.Ms += startWithin.Milliseconds()
 	outcome := r.Robot.Perform(ctx, cmd)
-	r.Robot.Acknowledge(cmd.ID) // no ledger is waiting for it
+	r.Robot.Acknowledge(cmd.ID, outcome.Status) // no ledger is waiting for it
 	if outcome.Status != action.Committed {
 		return outcome.Error
 	}

@@ -196,7 +196,13 @@ func (r *Rig) Inquire(commandID string, _ action.Clock) action.Outcome {
 }
 
 // Acknowledge implements bridge.Rig.
-func (r *Rig) Acknowledge(commandID string) { r.locked(func() { delete(r.unacked, commandID) }) }
+func (r *Rig) Acknowledge(commandID string, stored action.Status) {
+	r.locked(func() {
+		if r.journal[commandID].AcknowledgedBy(stored) {
+			delete(r.unacked, commandID)
+		}
+	})
+}
 
 // Unacknowledged implements bridge.Rig.
 func (r *Rig) Unacknowledged() (outcomes []action.Outcome) {

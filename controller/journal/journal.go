@@ -175,8 +175,8 @@ func (j *Journal) Settle(id string, proven *action.Outcome) {
 }
 
 // Acknowledge notes that the ledger has stored an outcome. Losing the note costs only a resend.
-func (j *Journal) Acknowledge(id string) {
-	if r := j.commands[id]; r.Outcome != nil && !r.Acknowledged {
+func (j *Journal) Acknowledge(id string, stored action.Status) {
+	if r := j.commands[id]; r.Outcome != nil && !r.Acknowledged && r.Outcome.AcknowledgedBy(stored) {
 		r.Acknowledged = true
 		_ = j.put(r, false) // Mend reports it
 	}
@@ -226,12 +226,18 @@ func (j *Journal) Mend() error {
 	if j.file != nil && j.appended < compactEvery {
 		return nil
 	}
-	if j.file == nil {
-		// Refusals since the failure were not stored, so their boot must end too.
-		j.boots = j.boots[:len(j.boots)-1]
-		j.newBoot()
+	if j.file != nil {
+		return j.rewrite()
 	}
-	return j.rewrite()
+	// Refusals since the failure may not be stored, so their boot must end too.
+	// Nothing began in it unrecorded, so the journal still vouches for it.
+	failed := j.bootID
+	j.newBoot()
+	err := j.rewrite()
+	if err != nil {
+		j.bootID, j.boots = failed, j.boots[:len(j.boots)-1]
+	}
+	return err
 }
 
 // rewrite prunes, and replaces the file whole.

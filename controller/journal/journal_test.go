@@ -52,7 +52,7 @@ func TestRestartKeepsOutcomesAndDoubtsWhatWasBegun(t *testing.T) {
 	deadline := soon(j)
 	commit(t, j, "done", deadline)
 	commit(t, j, "acked", deadline)
-	j.Acknowledge("acked")
+	j.Acknowledge("acked", action.Committed)
 	must(t, j.Begin("begun", deadline, nil))
 	if _, err := Open(path); err == nil {
 		t.Error("a second rig opened the same journal")
@@ -104,8 +104,8 @@ func TestPruningWaitsForBothAckAndDeadline(t *testing.T) {
 	commit(t, j, "pruned", early)
 	commit(t, j, "unacked", early)
 	commit(t, j, "alive", late)
-	j.Acknowledge("pruned")
-	j.Acknowledge("alive")
+	j.Acknowledge("pruned", action.Committed)
+	j.Acknowledge("alive", action.Committed)
 	j.started = j.started.Add(-time.Hour)
 	must(t, j.rewrite())
 	got := fmt.Sprint(status(j, "pruned", early), " ", status(j, "unacked", early), " ", status(j, "alive", late), " ", status(j, "new", soon(j)))
@@ -127,6 +127,42 @@ func TestFailedWriteKillsTheBootAndMends(t *testing.T) {
 		t.Error("a command began whose refusal may not have been stored")
 	}
 	commit(t, j, "c", soon(j))
+}
+
+func TestCommandSentWhileTheDiskWasFullIsKnownNotToHaveRun(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "rig")
+	must(t, os.Mkdir(dir, 0o700))
+	j := open(t, filepath.Join(dir, "journal"))
+	deadlines := []action.Clock{soon(j)}
+	must(t, os.Rename(dir, dir+".away"))
+	j.appended = compactEvery
+	for range 2 * maxBoots {
+		if j.Mend() == nil {
+			t.Fatal("the journal was written with no directory")
+		}
+		deadlines = append(deadlines, soon(j))
+	}
+	must(t, os.Rename(dir+".away", dir))
+	must(t, j.Mend())
+	for _, deadline := range deadlines {
+		if got := status(j, "unseen", deadline); got != action.Failed || j.Begin("unseen", deadline, nil) == nil {
+			t.Fatalf("a command from before the mend is %s, or could begin", got)
+		}
+	}
+}
+
+func TestLateAckOfAnUnknownOutcomeKeepsItsResolutionOwed(t *testing.T) {
+	j := open(t, filepath.Join(t.TempDir(), "journal"))
+	deadline := soon(j)
+	must(t, j.Begin("pay", deadline, &Stroke{ID: 1}))
+	j.End(*unknown("pay", "The link died."), deadline)
+	j.Settle("pay", &action.Outcome{CommandID: "pay", Status: action.Committed})
+	if j.Acknowledge("pay", action.Unknown); len(j.Unacknowledged()) != 1 {
+		t.Fatal("the resolution will never be delivered")
+	}
+	if j.Acknowledge("pay", action.Committed); len(j.Unacknowledged()) != 0 {
+		t.Error("the resolution is still owed after its own ack")
+	}
 }
 
 func TestNewerFormatIsLeftAlone(t *testing.T) {
