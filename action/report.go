@@ -70,3 +70,6 @@ type Pictures struct {
 func (a Action) IsSecret() bool {
 	return a.Sensitive || a.Type == TypeText || a.Type == OpenURL || a.Type == Unlock || len(a.Key.Name()) == 1
 }
+
+// LeavesScreen reports whether an action of this type, once committed, has put away whatever was typed.
+func (t Type) LeavesScreen() bool { return t == Home || t == OpenApp || t == CloseApp }

@@ -97,6 +97,8 @@ type Observation struct {
 	TakenAt    time.Time   `json:"taken_at"`
 	Screen     Screen      `json:"screen"`
 	Screenshot *Screenshot `json:"screenshot,omitempty"`
+	// MayShowSecrets says that the rig would keep no picture of this screen, because of what was typed on it.
+	MayShowSecrets bool `json:"mayShowSecrets,omitempty"`
 	// SnapshotID names the refs of Elements, and Text is their compact form.
 	SnapshotID string    `json:"snapshot_id,omitempty"`
 	Elements   []Element `json:"elements,omitzero"`

@@ -34,6 +34,7 @@ func (c *Controller) Observe(ctx context.Context, request action.ObserveRequest)
 			return err
 		}
 		seen = action.Observation{FrameID: got.frameID, TakenAt: got.view.Exposed.UTC().Truncate(time.Millisecond), Screen: got.Screen}
+		_, seen.MayShowSecrets = c.photos.album.Secret(got.view.Exposed)
 		if !request.SkipElements {
 			seen.Show(got.UI)
 			c.phone.Remember(got.UI)

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bounded"
 )
 
 const (
@@ -162,9 +163,13 @@ func (c *Client) do(request *http.Request, into any) error {
 		return fmt.Errorf("%w (is the ledger running at that address?)", err)
 	}
 	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
+	body, err := bounded.Read(response.Body, maxAnswerBytes)
 	if err != nil {
-		return err
+		return fmt.Errorf("reading the answer: %w", err)
+	}
+	if raw, ok := into.(*rawBody); ok && response.StatusCode == http.StatusOK {
+		*raw = body
+		return nil
 	}
 	if response.StatusCode == http.StatusOK {
 		return json.Unmarshal(body, into)

@@ -18,7 +18,10 @@ import (
 )
 
 func actCommand() *cobra.Command {
-	var flags sendFlags
+	var (
+		flags sendFlags
+		trace reporter
+	)
 	cmd := &cobra.Command{
 		Use:     "act [FILE]",
 		Short:   "Run a batch, or a bare list of actions, from a JSON or YAML file or standard input",
@@ -26,13 +29,15 @@ func actCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 	}
 	fail := cmd.Flags().Bool("fail", false, "exit with 1, or 3 for a wait that ran out, when an action fails (default: 0 for any batch that ran)")
-	return flags.command(cmd, func([]string) error { return nil }, func(phone *client.Client, args []string) error {
+	flags.command(cmd, func([]string) error { return nil }, func(phone *client.Client, args []string) error {
 		batch, err := loadBatch(cmd.InOrStdin(), args)
 		if err != nil {
+			trace.unread(err)
 			return err
 		}
 		batch.ObservedFrame = cmp.Or(flags.frame, batch.ObservedFrame)
 		result, err := phone.Act(cmd.Context(), flags.key, batch)
+		trace.sent(phone, batch, result, err)
 		if err != nil {
 			return err
 		}
@@ -50,6 +55,7 @@ func actCommand() *cobra.Command {
 		cmd.PrintErrln("robothand:", batchFailure(result))
 		return nil
 	})
+	return trace.attach(cmd, &flags.key)
 }
 
 func loadBatch(in io.Reader, args []string) (action.Batch, error) {

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/robothand/robothand/action"
@@ -59,7 +58,7 @@ func (a *Album) unhush(done action.Action, outcome action.Outcome) {
 	if a.acting || a.withholds() {
 		a.acting, a.lingers = false, time.Now().Add(a.Settle)
 	}
-	if a.hushed && outcome.Status == action.Committed && slices.Contains([]action.Type{action.Home, action.OpenApp, action.CloseApp}, done.Type) {
+	if a.hushed && outcome.Status == action.Committed && done.Type.LeavesScreen() {
 		a.hushed = false
 		a.warn(os.Remove(filepath.Join(a.Dir, hushFile)))
 	}
