@@ -62,8 +62,9 @@ const (
 
 // Pictures are the paths, on the API, of an action's pictures.
 type Pictures struct {
-	Before string `json:"before"`
-	After  string `json:"after"`
+	Before string  `json:"before"`
+	After  string  `json:"after"`
+	Touch  []Point `json:"touch,omitempty" doc:"The place of a touch, or both ends of a swipe, as shares of the pictures' width and height."`
 }
 
 // IsSecret reports whether a picture of the action could show what is typed or sensitive.

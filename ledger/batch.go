@@ -165,12 +165,15 @@ func (b *batch) dispatch(e *entry, index int) {
 		cmd.Fence = uint64(b.hold.lease.fence)
 	}
 	outcome, answered := b.rigs.Dispatch(b.alive, b.hold.Device, cmd, b.options.StartWithin)
+	touch := touchOnPictures(cmd.Action, outcome, b.screen)
 	if b.request.OnGrid {
 		outcome = outcome.OnGrid(b.screen)
 	}
 	switch {
 	case answered:
-		e.conclude(outcome)
+		if e.conclude(outcome); e.Pictures != nil {
+			e.Pictures.Touch = touch
+		}
 		b.unacknowledged = &outcome
 	case b.alive.Err() != nil:
 		e.interrupt()

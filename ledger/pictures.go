@@ -18,6 +18,18 @@ func (e *entry) linkPictures(o action.Outcome) {
 	}
 }
 
+// touchOnPictures is where an action was aimed, in units that are the same for every caller.
+func touchOnPictures(a action.Action, o action.Outcome, screen action.Screen) (shares []action.Point) {
+	points := a.Points()
+	if o.Resolved != nil && points == nil {
+		points = []action.Point{{X: o.Resolved.Center[0], Y: o.Resolved.Center[1]}}
+	}
+	for _, p := range points {
+		shares = append(shares, action.Point{X: p.X / float64(max(screen.Width, 1)), Y: p.Y / float64(max(screen.Height, 1))})
+	}
+	return shares
+}
+
 // Picture fetches one of a receipt's two JPEGs from its rig.
 func (l *Ledger) Picture(ctx context.Context, caller Caller, phone, key string, moment action.Moment) ([]byte, *action.Error) {
 	device, err := l.reach(caller, action.ScopeRead, phone)
