@@ -93,3 +93,10 @@ func (s *Studio) CalibrationFile(action.CalibrationFile) (file []byte, err *acti
 	}
 	return file, err
 }
+
+// Picture implements bridge.Photographer, with the live view's JPEG for a picture.
+func (s *Studio) Picture(ctx context.Context, commandID string, moment action.Moment) (jpeg []byte, err *action.Error) {
+	_, err = s.Rig.Picture(ctx, commandID, moment)
+	s.with(func() { jpeg = s.frame.JPEG })
+	return jpeg, err
+}
