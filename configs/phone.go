@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/goccy/go-yaml"
-
 	"github.com/robothand/robothand/action"
 )
 
@@ -73,10 +71,10 @@ func LoadPhoneProfile(name string) (PhoneProfile, error) {
 	if err == nil {
 		err = profile.check()
 	}
-	if err != nil {
-		return profile, fmt.Errorf("phone profile %s: %w", name, err)
+	if _, namesFile := errors.AsType[Problem](err); err != nil && !namesFile {
+		err = fmt.Errorf("phone profile %s: %w", name, err)
 	}
-	return profile, nil
+	return profile, err
 }
 
 func isProfileFile(name string) bool { return filepath.Ext(name) != "" }
@@ -92,12 +90,8 @@ func readPhoneProfile(name string, isFile bool) (p PhoneProfile, err error) {
 	if err != nil {
 		return p, err
 	}
-	root, err := parse(name, text)
-	if err != nil {
+	if err := unmarshal(name, text, &p); err != nil {
 		return p, err
-	}
-	if err := yaml.NodeToValue(root, &p, yaml.Strict()); err != nil {
-		return p, errors.New(yaml.FormatError(err, false, false) + "; compare it with a file in configs/phones")
 	}
 	if p.Version != Version {
 		return p, fmt.Errorf("begin it with \"version: %d\"", Version)
@@ -120,6 +114,11 @@ func readPhoneProfile(name string, isFile bool) (p PhoneProfile, err error) {
 }
 
 func (p PhoneProfile) check() error {
+	for _, app := range slices.Sorted(maps.Keys(p.Apps)) {
+		if p.Apps[app] == "" {
+			return fmt.Errorf("apps: %s has no label; write it as the launcher shows it", app)
+		}
+	}
 	for _, browser := range p.Browsers {
 		if p.Apps[browser] == "" {
 			return fmt.Errorf("browsers: %s has no label; add it under apps", browser)

@@ -39,6 +39,10 @@ func TestOwnPhoneProfileAddsToItsBaseOrSaysWhatIsWrong(t *testing.T) {
 		"steps: {back: [{do: hom}]}":            "no steps named hom",
 		"steps: {home: [{app: tap}]}":           "back to themselves",
 		"steps: {back: [{do: home, app: tap}]}": "one of",
+		"apps: {com.bond: 007}":                 "mine.yaml:3: has a number that begins with 0",
+		"apps: {com.bank: }":                    "com.bank has no label",
+		"apps: {a.b: One, a.b: Two}":            "duplicate key",
+		"apps: {a.b: Caf\xe9}":                  "not UTF-8",
 		"browsers: [com.other]":                 "no label",
 		"keys: {esc: [{do: back}]}":             "not a key",
 	} {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/robothand/robothand/action"
 )
 
@@ -36,7 +38,8 @@ func levels(t action.Target, elements []action.Element) []func(int) bool {
 	if t.ID != "" {
 		return []func(int) bool{func(i int) bool { return hasID(elements[i], t.ID) }}
 	}
-	wanted := t.Text + t.Desc
+	// Some editors save an accent apart from its letter, and text that is read has them joined.
+	wanted := norm.NFC.String(t.Text + t.Desc)
 	named := func(test func(name string) bool) func(int) bool {
 		return func(i int) bool {
 			e := elements[i]

@@ -3,18 +3,16 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 
-	"github.com/goccy/go-yaml"
 	"github.com/spf13/cobra"
 
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/api/client"
+	"github.com/robothand/robothand/configs"
 )
 
 func actCommand() *cobra.Command {
@@ -68,12 +66,13 @@ func loadBatch(in io.Reader, args []string) (action.Batch, error) {
 		defer file.Close()
 		name, in = args[0], file
 	}
-	body, err := readText(in)
-	if err == nil && !json.Valid(body) {
-		body, err = batchFromYAML(body)
-	}
+	text, err := configs.ReadText(name, in, maxInputBytes)
 	if err != nil {
-		return action.Batch{}, fmt.Errorf("%s: %w", name, err)
+		return action.Batch{}, err
+	}
+	body, err := configs.AsJSON(name, text)
+	if err != nil {
+		return action.Batch{}, err
 	}
 	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
 		body = fmt.Appendf(nil, `{"actions":%s}`, body)
@@ -83,24 +82,4 @@ func loadBatch(in io.Reader, args []string) (action.Batch, error) {
 		return batch, fmt.Errorf("%s: %w", name, refusal)
 	}
 	return batch, nil
-}
-
-func batchFromYAML(text []byte) ([]byte, error) {
-	var documents []any
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var document any
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			// Without the lines around it, which may hold a password.
-			return nil, fmt.Errorf("it is neither JSON nor YAML: %s", yaml.FormatError(err, false, false))
-		}
-		if document != nil {
-			documents = append(documents, document)
-		}
-	}
-	if len(documents) != 1 {
-		return nil, fmt.Errorf("it holds %d documents; give one batch", len(documents))
-	}
-	return json.Marshal(documents[0])
 }

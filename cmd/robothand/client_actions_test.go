@@ -73,7 +73,10 @@ func TestActReadsABatchHoweverItWasSaved(t *testing.T) {
 	}
 	sent := len(l.rig.Strokes())
 	for text, says := range map[string]string{
-		"": "0 documents", "- type: home\n---\n- type: back": "2 documents", "- {type: unlock, pin: 0123}": "in quotes", `[{"type": "home"`: "neither JSON nor YAML",
+		"": "is empty", "- type: home\n---\n- type: back": "second YAML document", "- {type: unlock, pin: 0123}": "in quotes", `[{"type": "home"`: "neither JSON nor YAML",
+		"- {type: tap, target: {x: 0540, y: 100}}": "begins with 0", "- {type: type, text: caf\xe9}": "not UTF-8", "\ufeff- {type: type, text: caf\xe9}": "not UTF-8",
+		"- type: type\n  text: !pass word": "begins with !", "- type: type\n  text: &pass word": "begins with &", "- type: home\n  type: back": "duplicate",
+		"// Pay\n[{\"type\": \"home\"}]": "no // comments", "- type: tap\r\n\ttarget: {text: OK}": ":2: has a tab",
 	} {
 		save(text)
 		l.expect("act "+path, exitFailed, says)

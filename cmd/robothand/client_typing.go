@@ -2,16 +2,14 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/configs"
 )
 
 // maxInputBytes is as much as the API takes.
@@ -67,15 +65,6 @@ func readHidden(cmd *cobra.Command, prompt string) (action.Secret, error) {
 		line, err := term.ReadPassword(int(in.Fd()))
 		return action.Secret(line), err
 	}
-	text, err := readText(cmd.InOrStdin())
-	return action.Secret(strings.TrimSuffix(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n")), err
-}
-
-// readText takes UTF-8, or UTF-16 with a byte order mark.
-func readText(in io.Reader) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxInputBytes+1))
-	if len(text) > maxInputBytes {
-		return nil, fmt.Errorf("the input has more than %d bytes; send it in parts", maxInputBytes)
-	}
-	return text, err
+	text, err := configs.ReadText("standard input", cmd.InOrStdin(), maxInputBytes)
+	return action.Secret(strings.TrimSuffix(text, "\n")), err
 }

@@ -1,0 +1,114 @@
+package configs
+
+import (
+	"encoding/json"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+)
+
+// oddSpace matches blanks that look like spaces, where YAML needs real ones.
+var oddSpace = regexp.MustCompile(`^ *([\t\x{a0}][\s\x{a0}]*\w|\w+: *\x{a0})`)
+
+func parse(path, text string) (ast.Node, error) {
+	for i, line := range strings.Split(text, "\n") {
+		if oddSpace.MatchString(line) {
+			return nil, Problem{File: path, Line: i + 1, Fault: "has a tab in its indent, or a no-break space", Remedy: "use plain spaces"}
+		}
+	}
+	file, err := parser.ParseBytes([]byte(text), 0, parser.AllowDuplicateMapKey())
+	if err != nil {
+		problem := Problem{File: path, Fault: "is not valid YAML", Remedy: "check the indentation, colons, quotes and brackets here"}
+		// The parser's full message quotes the file, which may hold a password.
+		if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
+			problem.Line = syntax.GetToken().Position.Line
+			problem.Fault += " (" + syntax.GetMessage() + ")"
+		}
+		return nil, problem
+	}
+	docs := slices.DeleteFunc(file.Docs, func(doc *ast.DocumentNode) bool {
+		return doc.Body == nil || doc.Body.Type() == ast.DirectiveType
+	})
+	switch len(docs) {
+	case 0:
+		return nil, Problem{File: path, Fault: "is empty", Remedy: "check that it was saved"}
+	case 1:
+		return docs[0].Body, nil
+	default:
+		return nil, Problem{File: path, Line: lineOf(docs[1].Body), Fault: "starts a second YAML document", Remedy: "remove the --- above it"}
+	}
+}
+
+// unmarshal is the library's strict decoder, after refusing what that would read as something else than was typed.
+func unmarshal(path, text string, into any) error {
+	root, err := parse(path, text)
+	if err != nil {
+		return err
+	}
+	misread := &misreadings{file: path}
+	if ast.Walk(misread, root); len(misread.found) > 0 {
+		return misread.found.err()
+	}
+	if err := yaml.NodeToValue(root, into, yaml.Strict()); err != nil {
+		// Without the lines around it, which may hold a password.
+		return Problem{File: path, Fault: yaml.FormatError(err, false, false), Remedy: "check this key and its value"}
+	}
+	return nil
+}
+
+// misreadings is an ast.Visitor. It quotes no value, which may be a PIN.
+type misreadings struct {
+	file  string
+	found problems
+}
+
+var leadingZero = regexp.MustCompile(`^[-+]?0[^.]`)
+
+func (m *misreadings) Visit(node ast.Node) ast.Visitor {
+	add := func(at ast.Node, fault, remedy string) {
+		m.found = append(m.found, Problem{File: m.file, Line: lineOf(at), Fault: fault, Remedy: remedy})
+	}
+	switch n := node.(type) {
+	case *ast.IntegerNode, *ast.FloatNode:
+		if leadingZero.MatchString(n.GetToken().Value) {
+			add(n, "has a number that begins with 0, which YAML reads in another base", "drop the zero, or put text in quotes")
+		}
+	case *ast.MappingNode:
+		for i, entry := range n.Values {
+			key := entry.Key.GetToken().Value
+			if slices.ContainsFunc(n.Values[:i], func(e *ast.MappingValueNode) bool { return e.Key.GetToken().Value == key }) {
+				add(entry.Key, "has a duplicate key", "keep one of the two, or begin a new item with -")
+			}
+		}
+	case *ast.TagNode:
+		add(n, "has a value that begins with !, whose first word YAML drops", "put it in quotes")
+	case *ast.AnchorNode:
+		if _, isScalar := n.Value.(ast.ScalarNode); isScalar {
+			add(n, "has a value that begins with &, whose first word YAML drops", "put it in quotes")
+		}
+	}
+	return m
+}
+
+// AsJSON gives a text of JSON as it is, and one of YAML as JSON. name is for errors.
+func AsJSON(name, text string) ([]byte, error) {
+	var value any
+	notJSON, isBroken := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage)))
+	if !isBroken {
+		return []byte(text), nil
+	}
+	err := unmarshal(name, text, &value)
+	if err == nil {
+		return json.Marshal(value)
+	}
+	if start := strings.TrimSpace(text); start != "" && strings.ContainsRune("[{/", rune(start[0])) {
+		line := 1 + strings.Count(text[:notJSON.Offset], "\n")
+		err = errors.Join(Problem{File: name, Line: line, Fault: "is neither JSON nor YAML", Remedy: "JSON needs straight quotes and closed brackets, and has no // comments"}, err)
+	}
+	return nil, err
+}
