@@ -62,6 +62,7 @@ func (s *session) adoptTimings() {
 		press, lift = press-over, lift-over
 	}
 	s.model.Stylus.PressMs, s.model.Stylus.LiftMs = max(1, int(math.Round(press))), max(1, int(math.Round(liftMargin*lift)))
+	s.model.Stylus.ClearsMs = max(1, int(math.Round(press+quantile(slowerLifts, 0.5))))
 	s.Board.Tune(s.model.Stylus.Tuning())
 }
 

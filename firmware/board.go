@@ -115,6 +115,8 @@ type Tuning struct {
 	// Press and Lift are as stylus.press_ms and stylus.lift_ms.
 	Press time.Duration `json:"pressNs,omitempty"`
 	Lift  time.Duration `json:"liftNs,omitempty"`
+	// Clears is the likeliest lift time, where Lift is a safe bound. It times a fling's release.
+	Clears time.Duration `json:"clearsNs,omitempty"`
 	// Glass matters only where the tip has a height. Wherever it lies more than
 	// 5 mm under the config's, moves get ErrUnreachable.
 	Glass *kinematics.Plane `json:"glass,omitempty"`
@@ -130,6 +132,8 @@ type Report struct {
 	// Contacts holds, for each separate closing of the contact sensor, the
 	// time for which it is proven to have been closed. It is empty with no sensor.
 	Contacts []time.Duration
+	// Timed says that the board read the sensor throughout, so that Contacts fall short by a moment at most.
+	Timed bool
 	// Arrived is a time from which the head surely stood at the stroke's start.
 	Arrived time.Time
 	// Down is no later than the first contact, and Up no earlier than the last release.

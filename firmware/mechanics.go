@@ -31,6 +31,8 @@ type Mechanics struct {
 	// Press and Lift are a solenoid's or servo's times. A Z stylus has none, as
 	// its times are those of its moves.
 	Press, Lift time.Duration
+	// Margin is the part of Lift by which the tip is expected to be clear early.
+	Margin time.Duration
 	// floor is the lowest that a measured glass is believed to be.
 	floor kinematics.Plane
 }
@@ -45,6 +47,9 @@ func NewMechanics(machine configs.Machine, stylus configs.Stylus, tuning Tuning)
 	}
 	if !m.PressesByZ() {
 		m.Press, m.Lift = cmp.Or(max(tuning.Press, 0), stylus.PressMS.Duration()), cmp.Or(max(tuning.Lift, 0), stylus.LiftMS.Duration())
+		if tuning.Clears > 0 {
+			m.Margin = max(m.Lift-tuning.Clears, 0)
+		}
 	}
 	return m
 }

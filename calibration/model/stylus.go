@@ -13,13 +13,16 @@ type Stylus struct {
 	// PressMs runs from switching it on to contact, and LiftMs from switching it off to clear.
 	PressMs int `json:"pressMs,omitempty"`
 	LiftMs  int `json:"liftMs,omitempty"`
+	// ClearsMs is the lift time without the margins of LiftMs.
+	ClearsMs int `json:"clearsMs,omitempty"`
 	// Glass is measured for a Z stylus.
 	Glass *kinematics.Plane `json:"glass,omitempty"`
 }
 
 // Tuning is the same, for a board.
 func (s Stylus) Tuning() firmware.Tuning {
-	return firmware.Tuning{Press: time.Duration(s.PressMs) * time.Millisecond, Lift: time.Duration(s.LiftMs) * time.Millisecond, Glass: s.Glass}
+	ms := func(n int) time.Duration { return time.Duration(n) * time.Millisecond }
+	return firmware.Tuning{Press: ms(s.PressMs), Lift: ms(s.LiftMs), Clears: ms(s.ClearsMs), Glass: s.Glass}
 }
 
 // FitGlass is the plane through three or more places at which the tip just touched.

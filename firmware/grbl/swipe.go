@@ -44,7 +44,7 @@ func (p planner) swipe(sc *script, s firmware.Stroke) error {
 		d.takeOff(s)
 	case flings:
 		end := way.Share(way.Duration())
-		d.follow(way.Share(way.Passes()-p.Lift), 0, "")
+		d.follow(way.Share(way.Passes()-p.Lift+p.Margin), 0, "")
 		d.follow(end, 0, "S0")
 		sc.lingers, sc.liftsEarly = 0, true
 		sc.to = space.Between(s.At, *s.To, end)

@@ -81,7 +81,7 @@ func (p planner) byOutput(g *gesture, s firmware.Stroke, lead time.Duration) err
 		g.contact = line.Passes() + firmware.DragRest
 		if on = p.press + g.contact; fling {
 			g.contact = line.Passes()
-			on = p.press + max(g.contact-p.lift, time.Millisecond)
+			on = p.press + max(g.contact-p.lift+p.Margin, time.Millisecond)
 		}
 	}
 	// The board works ahead of its pins by a little more than its report takes to arrive.

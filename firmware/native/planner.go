@@ -154,7 +154,7 @@ func (p planner) pullOff(from kinematics.Joints) (motion, error) {
 
 // report is what a record proves by itself.
 func (p planner) report(r record) firmware.Report {
-	report := firmware.Report{Sent: r.Fate >= fateStarted, Finished: r.Fate == fateFinished}
+	report := firmware.Report{Sent: r.Fate >= fateStarted, Finished: r.Fate == fateFinished, Timed: p.Stylus.Sensor}
 	if on := time.Duration(r.OnMS) * time.Millisecond; p.PressesByZ() {
 		report.Duration = max(0, on-p.press)
 	} else if on > p.Press {
