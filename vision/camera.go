@@ -23,6 +23,8 @@ const (
 	// silence is how long a camera may go without a new frame before it counts as lost.
 	silence     = 1500 * time.Millisecond
 	reopenEvery = 300 * time.Millisecond
+	// pacedFrames in a row must each have been waited for before a long backlog counts as drained.
+	pacedFrames = 3
 )
 
 // ErrFrozen means that the camera still answers, but with nothing new.
@@ -41,6 +43,7 @@ type Camera struct {
 	mu       sync.Mutex
 	shots    []Shot
 	lastRead time.Time
+	paced    int
 	arrived  chan struct{} // closed and replaced at each new shot
 	fault    error         // why the source last failed
 }
@@ -135,12 +138,17 @@ func (c *Camera) keep(jpeg []byte) bool {
 func (c *Camera) due(now time.Time) time.Time {
 	period, previous := time.Second/time.Duration(max(c.options.FPS, 1)), c.lastRead
 	c.lastRead = now
-	due := previous.Add(2 * period)
-	switch {
-	case len(c.shots) == 0:
+	if len(c.shots) == 0 {
 		return now
-	case now.Sub(previous) < period/4:
-		due = c.shots[len(c.shots)-1].Arrived.Add(period)
+	}
+	last, due := c.shots[len(c.shots)-1].Arrived, previous.Add(2*period)
+	burst, behind := now.Sub(previous) < period/4, previous.Sub(last) > 4*period
+	if c.paced++; burst || !behind {
+		c.paced = 0
+	}
+	// A busy host also pauses within a backlog, so one pause does not show that it has ended.
+	if burst || behind && c.paced < pacedFrames {
+		due = last.Add(period)
 	}
 	if due.After(now) {
 		return now
