@@ -79,6 +79,9 @@ func (c *Controller) begin(cmd task, stroke firmware.Stroke) error {
 	noted := &journal.Stroke{ID: stroke.ID, Presses: stroke.Presses, HoldMs: int(stroke.Hold.Milliseconds())}
 	if !cmd.Action.Sensitive {
 		noted.Rest = cmp.Or(stroke.To, &stroke.At)
+		if cmd.Next != nil && c.model.Screen.Check(tapOn(*cmd.Next)) == nil {
+			noted.Next = new(c.planFrom(*noted.Rest, tapOn(*cmd.Next), time.Time{}).At)
+		}
 	}
 	if cmd.oneOfMany {
 		noted = nil // one stroke proves nothing of the rest, and a key's place is secret

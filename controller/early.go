@@ -34,9 +34,13 @@ type earlyStroke struct {
 	err    error
 }
 
+func tapOn(p action.Point) action.Action {
+	return action.Action{Type: action.Tap, Target: action.At(p.X, p.Y)}
+}
+
 // setOffEarly starts towards the next tap of a batch.
 func (c *Controller) setOffEarly(point action.Point, last firmware.Report) {
-	hinted := action.Action{Type: action.Tap, Target: action.At(point.X, point.Y)}
+	hinted := tapOn(point)
 	if c.model.Screen.Check(hinted) != nil {
 		return
 	}

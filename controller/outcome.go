@@ -18,6 +18,8 @@ const (
 	// unsampled is how much of a long contact may go unproven, since a board
 	// reads its sensor only now and then.
 	unsampled = 150 * time.Millisecond
+	// untimed is the same for a board that times each contact itself.
+	untimed = 10 * time.Millisecond
 )
 
 // refusal words an error from before the stylus was sent down.
@@ -50,7 +52,7 @@ func (c *Controller) judge(ctx context.Context, cmd task, made attempt) action.O
 	case outcome.Status != action.Committed:
 	case cmd.Next != nil:
 		c.setOffEarly(*cmd.Next, made.report)
-	case cmd.resolved != nil: // who acts on elements goes on to look
+	case cmd.resolved != nil && brief(made.stroke): // who acts on elements goes on to look
 		c.parkEarly()
 	}
 	return c.provePlace(ctx, outcome, made.stroke, made.report)
@@ -86,7 +88,11 @@ func judgeBySensor(stroke firmware.Stroke, report firmware.Report) action.Outcom
 	for _, contact := range report.Contacts {
 		least = min(least, contact)
 	}
-	if len(report.Contacts) != stroke.Presses || least < max(feltAfter, stroke.Hold-unsampled) {
+	whole := stroke.Hold - unsampled
+	if driven := report.Duration - report.Lingers; report.Timed && !brief(stroke) {
+		whole = max(whole, driven-driven/100-untimed)
+	}
+	if len(report.Contacts) != stroke.Presses || least < max(feltAfter, whole) {
 		return markPartial(unknown("The sensor did not prove the whole touch: it closed %d times for %d presses, and for as little as %d ms; check the tip's ground lead.",
 			len(report.Contacts), stroke.Presses, least.Milliseconds()), stroke, report)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/controller/journal"
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/space"
 )
 
 // resolveDoubts asks the board what became of strokes whose outcome was lost
@@ -36,6 +37,10 @@ func (c *Controller) judgeRecalled(ctx context.Context, noted journal.Stroke, re
 	if !report.Sent {
 		return action.Outcome{Status: action.Failed, Error: action.Errorf(action.PhoneUnavailable, "The rig was cut off, and its board proves that the stroke never started.")}
 	}
+	if !report.Finished && len(report.Contacts) > 0 && report.Contacts[0] >= feltAfter {
+		cut := action.Errorf(action.PhoneUnavailable, "The rig was cut off, and its board proves that the stroke touched the glass and was cut short.")
+		return action.Outcome{Status: action.Failed, Error: cut.Partial()}
+	}
 	if !report.Finished || !c.Sensor {
 		return action.Outcome{Status: action.Unknown}
 	}
@@ -43,7 +48,8 @@ func (c *Controller) judgeRecalled(ctx context.Context, noted journal.Stroke, re
 	if outcome.Status != action.Committed || c.model.Marker == nil {
 		return outcome
 	}
-	if noted.Rest == nil || c.witnessAtRest(ctx, *noted.Rest) != nil {
+	rests := func(at *space.ArmMM) bool { return at != nil && c.witnessAtRest(ctx, *at) == nil }
+	if !rests(noted.Rest) && !rests(noted.Next) {
 		return action.Outcome{Status: action.Unknown}
 	}
 	outcome.Evidence.Place = action.PlaceByCamera

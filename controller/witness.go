@@ -26,6 +26,7 @@ var (
 	errHeadUnseen = errors.New("the camera could not see the head's marker")
 	errHeadAstray = errors.New("the camera saw the head in another place, so steps were lost")
 	errPhoneMoved = errors.New("the phone or the camera had moved")
+	errWentDark   = errors.New("the screen had gone dark")
 )
 
 // provePlace adds the camera's evidence of its place to a commit, or withdraws
@@ -34,7 +35,10 @@ func (c *Controller) provePlace(ctx context.Context, outcome action.Outcome, str
 	if outcome.Status != action.Committed || c.model.Marker == nil {
 		return outcome
 	}
-	if err := c.witness(ctx, stroke, report); err != nil {
+	switch err := c.witness(ctx, stroke, report); {
+	case errors.Is(err, errWentDark):
+		return unknown("The stylus touched the glass, but %v.", err)
+	case err != nil:
 		c.astray = true
 		return unknown("The stylus touched the glass, but perhaps not in the intended place: %v.", err)
 	}
@@ -42,14 +46,24 @@ func (c *Controller) provePlace(ctx context.Context, outcome action.Outcome, str
 	return outcome
 }
 
-// witness looks for a frame from the stroke that shows the head and the phone
-// where they should be. Failing that it looks at the head where it next rests,
-// since lost steps stay lost.
+// brief is true of a plain tap. Much can happen in any other stroke after its first frame.
+func brief(stroke firmware.Stroke) bool {
+	return stroke.To == nil && stroke.Presses <= 1 && stroke.Hold <= unsampled
+}
+
+// witness looks for a frame from a brief stroke that shows the screen lit, and the
+// head and the phone where they should be. Failing that, and for any other stroke,
+// it looks at the head where it next rests, since lost steps stay lost.
 func (c *Controller) witness(ctx context.Context, stroke firmware.Stroke, report firmware.Report) error {
-	for at := report.Arrived.Add(-delayMargin - lastCreep); stroke.To == nil && at.Before(report.Up); {
-		glance, err := c.eye.NextGlance(ctx, latest(at, report.Up.Add(-time.Second)))
+	// The head may have stood there for long before its permit, so the frame must also follow the order to descend.
+	for at := latest(report.Arrived.Add(-delayMargin-lastCreep), report.Down); brief(stroke) && at.Before(report.Up); {
+		hidden := c.arm.swept(stroke.At, stroke.At)
+		glance, err := c.eye.NextGlance(ctx, at)
 		if err != nil {
 			return err
+		}
+		if c.eye.WentDark(c.sketch, glance, hidden) {
+			return errWentDark
 		}
 		if c.sees(glance, stroke.At) == nil {
 			return nil
@@ -72,6 +86,9 @@ func (c *Controller) witnessAtRest(ctx context.Context, tip space.ArmMM) (err er
 		var glance vision.Glance
 		if glance, err = c.eye.Glance(ctx, at); err != nil {
 			return err
+		}
+		if c.eye.WentDark(c.sketch, glance, c.arm.swept(tip, tip)) {
+			return errWentDark
 		}
 		if at, err = glance.Exposed, c.sees(glance, tip); err == nil {
 			break

@@ -38,6 +38,8 @@ type Stroke struct {
 	HoldMs  int    `json:"holdMs"`
 	// Rest is where the head should have ended. It is nil for a secret place.
 	Rest *space.ArmMM `json:"rest,omitempty"`
+	// Next is where it may have gone on to, for the next tap of a batch.
+	Next *space.ArmMM `json:"next,omitempty"`
 }
 
 // boot is a run of the rig of which the journal has every begun command, except
