@@ -117,7 +117,10 @@ func TestTortureCatchesABrokenSafeguard(t *testing.T) {
 		{torture.JournalWrite, "kill_rig", invariants.FailedWasNotFelt},
 	} {
 		t.Run(broken.safeguard, func(t *testing.T) {
-			campaign := newCampaign(t, torture.Options{Seed: 1, Actions: 1, Faults: 1, Break: broken.safeguard, Kinds: []string{broken.fault}, Steps: []string{"lifted"}})
+			campaign := newCampaign(t, torture.Options{
+				Seed: 1, Actions: 1, Faults: 1, Kinds: []string{broken.fault}, Steps: []string{"lifted"},
+				Break: broken.safeguard, ResolveWithin: time.Minute,
+			})
 			violations := newLab(t).torture(t.Context(), campaign, 0)
 			if t.Log(violations); !slices.ContainsFunc(violations, func(v invariants.Violation) bool { return v.Invariant == broken.want }) {
 				t.Errorf("nothing broke %v", broken.want)

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"time"
 )
 
 // Options describe a campaign.
@@ -20,6 +21,8 @@ type Options struct {
 	Kinds, Steps []string
 	// Binary comes from Build, and Break names a safeguard for it to leave out.
 	Binary, Break string
+	// ResolveWithin is how long a round waits at its end for the unknown outcomes of its kills; 4 s when zero.
+	ResolveWithin time.Duration
 	// Logs is the directory for each bench's log, and the history of any round that fails.
 	Logs string
 }
@@ -60,9 +63,23 @@ func New(o Options) (*Campaign, error) {
 	c, random := &Campaign{Options: o, tally: newTally(o.Seed)}, rand.New(rand.NewPCG(o.Seed, 0))
 	for len(c.hand) < o.Faults {
 		random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
+		deck = eachKindFirst(deck)
 		c.hand = append(c.hand, deck[:min(len(deck), o.Faults-len(c.hand))]...)
 	}
 	return c, nil
+}
+
+// eachKindFirst lets a short run meet as many kinds as it can.
+func eachKindFirst(deck []card) []card {
+	var firsts, rest []card
+	for _, c := range deck {
+		if slices.ContainsFunc(firsts, func(first card) bool { return first.fault == c.fault }) {
+			rest = append(rest, c)
+		} else {
+			firsts = append(firsts, c)
+		}
+	}
+	return append(firsts, rest...)
 }
 
 // Tally counts the rounds that have been checked so far.

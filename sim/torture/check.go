@@ -1,6 +1,7 @@
 package torture
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,13 +15,11 @@ const (
 	toleranceMM = 0.5
 	// deadAfter is the ledger's 10 s from a dispatch to its deadline, and a second for a busy bench to date the touch.
 	deadAfter = 11 * time.Second
-	// resolveWithin is how long a round waits at its end for the unknown outcomes of its kills.
-	resolveWithin = 4 * time.Second
 )
 
-// blamed is the latest of the faults that were in force during a span, or nil.
+// blamed is the first of the faults that were in force during a span, or nil.
 func blamed(thrown []blow, during span) *blow {
-	for i, b := range slices.Backward(thrown) {
+	for i, b := range thrown {
 		if !b.during.from.After(during.to) && !b.during.to.Before(during.from) {
 			return &thrown[i]
 		}
@@ -61,14 +60,18 @@ func (r *run) check(callers *clients, thrown []blow) []invariants.Violation {
 }
 
 func (r *run) awaitResolutions(requests []*request, thrown []blow) {
-	giveUp := thrown[len(thrown)-1].during.to.Add(resolveWithin)
+	giveUp := thrown[len(thrown)-1].during.to.Add(cmp.Or(r.ResolveWithin, 4*time.Second))
 	for _, q := range requests {
-		if b := blamed(thrown, q.during); b == nil || !b.kills || q.results == nil {
+		last := len(q.results) - 1
+		if last < 0 {
 			continue
 		}
-		key := action.StepKey(q.key, len(q.results)-1)
+		if b := blamed(thrown, q.ran[last]); b == nil || !b.kills {
+			continue
+		}
+		key := action.StepKey(q.key, last)
 		for ; time.Now().Before(giveUp); time.Sleep(100 * time.Millisecond) {
-			if last := r.read([]string{key})[key]; last.Outcome != invariants.Unknown || last.Resolution != invariants.NoAnswer {
+			if now := r.read([]string{key})[key]; now.Outcome != invariants.Unknown || now.Resolution != invariants.NoAnswer {
 				break
 			}
 		}

@@ -18,10 +18,11 @@ const clientsPerBench = 3
 type request struct {
 	key   string
 	batch action.Batch
-	// during runs from the first sending that was not refused to the first answer.
-	during span
-	// results are that answer's.
+	// looked is when its frame was asked for, if it names one.
+	looked time.Time
+	// results are the first answer's, and ran is when each of those actions was under way.
 	results []action.Result
+	ran     []span
 }
 
 // clients keep a phone busy for one round, and note all that they are told.
@@ -99,7 +100,7 @@ func (c *clients) next(ctx context.Context) {
 		looked := time.Now()
 		if seen, err := c.run.phone.Load().Observe(ctx, false); err == nil {
 			c.locked(func() {
-				q.during.from, q.batch.ObservedFrame, q.batch.RefuseIfOthersActed = looked, seen.FrameID, new(false)
+				q.looked, q.batch.ObservedFrame, q.batch.RefuseIfOthersActed = looked, seen.FrameID, new(false)
 			})
 		}
 	}
@@ -140,9 +141,6 @@ func (c *clients) note(q *request, asked span, result action.BatchResult, err er
 		}
 		return
 	}
-	if q.during.from.IsZero() || asked.from.Before(q.during.from) {
-		q.during.from = asked.from
-	}
 	for i, step := range q.batch.Actions {
 		attempt := invariants.Attempt{Key: action.StepKey(q.key, i), Batch: q.key, Action: step.Action, Sent: asked.from, Answered: asked.to}
 		switch {
@@ -159,21 +157,30 @@ func (c *clients) note(q *request, asked span, result action.BatchResult, err er
 	}
 	c.run.log.Printf("answer to %s: %d of %d done, replayed %v, %v", q.key, result.Completed, len(q.batch.Actions), result.Deduplicated, result.Failure())
 	if q.results == nil {
-		q.results, q.during.to = result.Results, asked.to
-		c.actions += len(result.Results)
-		c.noteCommits(result)
+		q.results, c.actions = result.Results, c.actions+len(result.Results)
+		c.run.events.with(func(o *observed) { q.time(o, asked) })
 	}
 }
 
-// noteCommits times each action from its dispatch, since its answer may have waited for the rest of a batch.
-func (c *clients) noteCommits(result action.BatchResult) {
-	c.run.events.with(func(o *observed) {
-		for _, one := range result.Results {
-			if sent, ok := o.dispatched[one.Receipt]; ok && one.OK {
-				o.commits = append(o.commits, span{sent, sent.Add(time.Duration(one.Ms) * time.Millisecond)})
-			}
+// time reckons each action from its dispatch, since its answer may have waited for the rest of a batch.
+func (q *request) time(o *observed, asked span) {
+	ran := asked
+	for i, result := range q.results {
+		if sent, ok := o.dispatched[result.Receipt]; ok {
+			ran.from = sent
 		}
-	})
+		// A refused or interrupted action has no length on record.
+		if ran.to = asked.to; result.Ms > 0 {
+			ran.to = ran.from.Add(time.Duration(result.Ms) * time.Millisecond)
+		}
+		if result.OK {
+			o.commits = append(o.commits, ran)
+		}
+		if i == 0 && !q.looked.IsZero() {
+			ran.from = q.looked
+		}
+		q.ran, ran.from = append(q.ran, ran), ran.to
+	}
 }
 
 // heard dates a resolution by the campaign's clock, since the ledger's may have jumped.

@@ -64,6 +64,7 @@ var faults = []fault{
 	{name: "screen_off", begin: throw("screen_off"), leastMs: 600, mostMs: 800, steps: seenSteps, astray: true},
 	{name: "lose_steps", begin: throw("lose_steps"), leastMs: 300, mostMs: 500, steps: everyStep, astray: true},
 	bump("bump_phone", 3, 1.5), bump("bump_camera", 2, 1), bump("shove_carriage", 3, 0),
+	{name: "bump_while_frozen", begin: bumpWhileFrozen, leastMs: 300, mostMs: 1500, steps: []string{"receipt_stored", "received", "travelling", "begun"}, astray: true},
 }
 
 var badNetwork = lossytest.Faults{Drop: 0.2, Repeat: 0.5, Delay: 200 * time.Millisecond, Echo: 6 * time.Second}
@@ -179,6 +180,15 @@ func pressStop(r *run) func() {
 			_, err := r.phone.Load().Clear(r.ctx, phone.StopID)
 			return err == nil
 		})
+	}
+}
+
+// bumpWhileFrozen leaves the rig a backlog of frames that show the phone where it was.
+func bumpWhileFrozen(r *run) func() {
+	thaw := freezeRig(r)
+	return func() {
+		bump("bump_phone", 3, 1.5).begin(r)
+		thaw()
 	}
 }
 

@@ -75,8 +75,8 @@ func (t *Tally) add(callers *clients, thrown []blow, h invariants.History, viola
 		}
 	}
 	for _, q := range callers.requests {
-		for _, result := range q.results {
-			t.addAction(result, h.Receipts[result.Receipt], blamed(thrown, q.during), log)
+		for i, result := range q.results {
+			t.addAction(result, h.Receipts[result.Receipt], blamed(thrown, q.ran[i]), log)
 		}
 	}
 }
