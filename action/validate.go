@@ -34,8 +34,11 @@ var shapes = map[Type]struct{ needs, may []string }{
 // Types lists every action that a rig can be asked for, by name.
 func Types() []Type { return slices.Sorted(maps.Keys(shapes)) }
 
+const maxPackageLen = 255
+
 var (
-	packagePattern = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,255}$`)
+	// With its length in it, this pattern would take milliseconds to compile, at each start.
+	packagePattern = regexp.MustCompile(`^[A-Za-z0-9_.-]+$`)
 	pinPattern     = regexp.MustCompile(`^[0-9]{4,16}$`)
 )
 
@@ -108,7 +111,7 @@ func (a Action) checkValues() *Error {
 		return Errorf(ValidationFailed, "The action type needs text, or else clear or submit.")
 	case a.TypedLen() > MaxTextLen:
 		return Errorf(ValidationFailed, "A text or url may have %d characters, not %d.", MaxTextLen, a.TypedLen())
-	case a.Package != "" && !packagePattern.MatchString(a.Package):
+	case a.Package != "" && !packagePattern.MatchString(a.Package) || len(a.Package) > maxPackageLen:
 		return Errorf(ValidationFailed, "A package is a name such as com.android.settings.")
 	case a.Type == Unlock && !pinPattern.MatchString(string(a.PIN)):
 		return Errorf(ValidationFailed, "A pin is 4 to 16 digits, given as a string.")
