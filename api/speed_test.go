@@ -56,6 +56,7 @@ func BenchmarkAction(b *testing.B) {
 // 200 and then 1,000 actions in flight. The callers and the rigs are in this process, and count in its
 // time and memory; Mosquitto and PostgreSQL do not. Give it -benchtime 60000x.
 func BenchmarkFleet(b *testing.B) {
+	ledger.TuneCollector()
 	transport := http.DefaultTransport.(*http.Transport)
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = fleetSize, fleetSize
 	for _, inFlight := range []int{200, fleetSize} {
