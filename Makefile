@@ -8,11 +8,15 @@ GOLANGCI_LINT := bin/golangci-lint-2.15.0
 # These must build with no C compiler, for servers and clients that have no OpenCV.
 PURE_GO := ./action/... ./api/... ./bridge/... ./ledger/... ./kinematics/... ./cmd/robothand
 
-.PHONY: build demo test lint bench torture firmware-packages
+.PHONY: build lean demo test lint bench torture firmware-packages
 
 build:
 	@scripts/need-packages $(BUILD_PACKAGES)
 	go build -o bin/robothand ./cmd/robothand
+
+# All but the rig's commands. It loads no OpenCV, and so starts much sooner.
+lean:
+	CGO_ENABLED=0 go build -o bin/robothand-lean ./cmd/robothand
 
 include firmware/firmware.mk
 include packaging/package.mk
@@ -30,9 +34,11 @@ test: node_modules
 	go test $$(go list ./... | grep -v /e2e)
 	go test -timeout 20m -parallel 3 ./e2e
 
+# docs/performance.md describes the tables.
+ROUNDS ?= 1
 bench:
-	@scripts/need-packages $(TEST_PACKAGES)
-	go test ./e2e -run '^$$' -bench Tap -benchtime 300x -timeout 30m
+	@scripts/need-packages $(BUILD_PACKAGES)
+	ROBOTHAND_SEED=$(if $(filter file,$(origin SEED)),,$(SEED)) go test ./e2e -run '^$$' -bench '^BenchmarkStopwatch$$/$(ONLY)' -benchtime $(ROUNDS)x -timeout 0
 
 # docs/reliability.md describes the campaign.
 SEED ?= 1

@@ -4,11 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"testing"
-	"time"
 
 	"github.com/robothand/robothand/action"
-	"github.com/robothand/robothand/calibration/model"
-	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/sim/phone"
 	"github.com/robothand/robothand/space"
 )
@@ -60,44 +57,4 @@ func (l *lab) errorSummary() string {
 		mean, worst = mean+miss/float64(len(l.attempts)), max(worst, miss)
 	}
 	return fmt.Sprintf("error over %d taps: mean %.3f mm, worst %.3f mm", len(l.attempts), mean, worst)
-}
-
-func BenchmarkTap(b *testing.B) {
-	b.Run("native", func(b *testing.B) { timeTaps(b, 1, "--board", "native") })
-	b.Run("batch", func(b *testing.B) { timeTaps(b, action.MaxActions, "--board", "native") })
-	b.Run("grbl", func(b *testing.B) { timeTaps(b, 1, "--board", "grbl") })
-	b.Run("stock", func(b *testing.B) { timeTaps(b, 1, stockGRBL(b)...) })
-}
-
-// timeTaps measures request to committed over REST, beside the floor for the same points.
-func timeTaps(b *testing.B, perRequest int, flags ...string) {
-	l := runningLab(b, flags...)
-	l.showBlank()
-	fitted, err := model.Load(l.rigFile("calibration.json"))
-	must(b, err)
-	points := randomPoints(uint64(time.Now().UnixNano()), fitted.Screen, 5000)
-	gantry := configs.Default().Arm()
-	l.commit(tapAt(points[0].X, points[0].Y))
-	var floor time.Duration
-	var waiting []action.Point
-	for i := 1; b.Loop(); i++ {
-		last, p := points[(i-1)%len(points)], points[i%len(points)]
-		if waiting = append(waiting, p); len(waiting) == perRequest {
-			if failure := l.tapAll(waiting).Failure(); failure != nil {
-				b.Fatal(failure)
-			}
-			waiting = nil
-		}
-		from, to := fitted.ScreenToArm(space.ScreenPx(last)), fitted.ScreenToArm(space.ScreenPx(p))
-		alongX, alongY := gantry.MoveTime(from, space.ArmMM{X: to.X, Y: from.Y}), gantry.MoveTime(from, space.ArmMM{X: from.X, Y: to.Y})
-		floor += max(alongX, alongY) + 70*time.Millisecond
-	}
-	if len(waiting) > 0 {
-		b.Fatalf("use a -benchtime that is a multiple of %dx", perRequest)
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms/tap")
-	b.ReportMetric(floor.Seconds()*1000/float64(b.N), "ms/floor")
-	b.ReportMetric(float64(b.Elapsed())/float64(floor), "×floor")
-	l.checkInvariants()
 }
