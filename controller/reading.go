@@ -101,7 +101,7 @@ func (c *Controller) read(view *vision.View) (action.UI, error) {
 	if err := c.Reader.Refresh(); err != nil {
 		c.Log.Warn("the taught icons stay as they were", "error", err)
 	}
-	picture, err := c.eye.Picture(view, 0)
+	picture, err := c.eye.Picture(view)
 	if err != nil {
 		return action.UI{}, err
 	}

@@ -9,12 +9,8 @@ import (
 	"github.com/robothand/robothand/vision"
 )
 
-const (
-	// turnCheckWidth is wide enough to read which way up text is.
-	turnCheckWidth = 720
-	// lateFrame is the lateness that the camera can't tell from a frame on time.
-	lateFrame = 30 * time.Millisecond
-)
+// lateFrame is the lateness that the camera can't tell from a frame on time.
+const lateFrame = 30 * time.Millisecond
 
 // sight is the rig's map as it now stands, and all that is built on it.
 type sight struct {
@@ -113,8 +109,7 @@ func (c *Controller) watch(ctx context.Context) error {
 
 // followTurn turns the map to where the screen's text is upright.
 func (c *Controller) followTurn(view *vision.View) (turned bool, err error) {
-	screen := c.model.Screen
-	picture, err := c.eye.Picture(view, turnCheckWidth*screen.Width/min(screen.Width, screen.Height))
+	picture, err := c.eye.Picture(view)
 	if err != nil {
 		return false, err
 	}

@@ -30,6 +30,14 @@ func TestActionOnAChangedScreenIsRefused(t *testing.T) {
 	// A change just before the request has not yet reached the rig's camera.
 	l.open("settings")
 	l.expect(action.StaleFrame, add, added)
+
+	// A frame from several screens ago holds again once its screen is back.
+	settings := l.observe().FrameID
+	for _, app := range []string{"launcher", "shop", "settings"} {
+		l.open(app)
+		l.observe()
+	}
+	l.expect("", tapAt(700, 200), settings)
 	l.checkInvariants()
 }
 

@@ -45,11 +45,15 @@ func (e *Eye) Disturbed(before, now Sketch, keys Mask) bool {
 // wherever the arm does not hide it. It never waits for a caret to blink, and a
 // target that is hidden or animated does not show.
 func (e *Eye) StillShows(ctx context.Context, frame *Frame, t time.Time, hidden func(exposed time.Time) Mask, targets []space.ScreenPx) (bool, error) {
+	named, err := e.viewOf(frame)
+	if err != nil {
+		return false, err
+	}
 	view, err := e.next(ctx, t)
 	if err != nil {
 		return false, err
 	}
 	ignore := frame.restless.with(hidden(view.Exposed))
-	change := e.Compare(frame.view, view, ignore.with(e.chrome))
+	change := e.Compare(named, view, ignore.with(e.chrome))
 	return (change.Empty() || change.mayBeCaret()) && e.near(targets, fingerMM).within(ignore).Empty(), nil
 }

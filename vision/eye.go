@@ -35,6 +35,8 @@ type Eye struct {
 	shots Shots
 	model *model.Model
 	work  *warp
+	// page is the warp for reading, made when it is first needed.
+	page *warp
 	// prints are the warps for screenshots, by width.
 	prints map[int]*warp
 
@@ -69,7 +71,7 @@ func NewEye(shots Shots, m *model.Model, statusBarPx float64) *Eye {
 	rows := gridCells / cols
 	e := &Eye{
 		shots: shots, model: m, prints: map[int]*warp{},
-		work: newWarp(m, image.Pt(cols*cellPx, rows*cellPx)),
+		work: newWarp(m, image.Pt(cols*cellPx, rows*cellPx), gocv.IMReadColor),
 		grid: Mask{cols: cols, set: make([]bool, cols*rows)},
 	}
 	for i := range cols * rows {
@@ -95,6 +97,7 @@ func (e *Eye) Inherit(earlier *Eye) {
 // Close frees the eye's maps, and leaves the camera open.
 func (e *Eye) Close() {
 	e.work.close()
+	e.page.close()
 	e.dropPrints()
 }
 

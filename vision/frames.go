@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/space"
 )
 
@@ -19,16 +20,20 @@ const (
 	settleWithin = 1200 * time.Millisecond
 	// blinkWithin outlasts half of a caret's period on Android and iOS.
 	blinkWithin = 750 * time.Millisecond
-	// heldFrames bounds the issued frames that can be named, at 2 MB each.
-	heldFrames = 16
+	// heldFrames bounds the issued frames that can be named. The newest, readyFrames, keep
+	// their views, at 2 MB each; the rest keep only their JPEGs.
+	heldFrames, readyFrames = 16, 2
 	// fingerMM is how near to a target something must be to lie under it.
 	fingerMM = 2
 )
 
 // Frame is the content of the screen, under a name that actions can refer to.
 type Frame struct {
-	ID   string
-	view *View
+	ID string
+	// view is shot through model, or nil.
+	view  *View
+	shot  Shot
+	model *model.Model
 	// restless cells were animating when the frame was issued; a caret blinks in the blinking ones.
 	restless, blinking Mask
 }
@@ -82,9 +87,24 @@ func (e *Eye) Issue(ctx context.Context, since, fresh time.Time) (id string, vie
 			return last.ID, still.View, err
 		}
 	}
-	frame := &Frame{ID: "frm_" + strings.ToLower(rand.Text()), view: still.View, restless: still.restless}
+	frame := &Frame{ID: "frm_" + strings.ToLower(rand.Text()), view: still.View, shot: still.shot, model: e.model, restless: still.restless}
 	e.frames = append(slices.Delete(e.frames, 0, max(len(e.frames)+1-heldFrames, 0)), frame)
+	for _, old := range e.frames[:max(len(e.frames)-readyFrames, 0)] {
+		old.view = nil
+	}
 	return frame.ID, still.View, nil
+}
+
+// viewOf rectifies a frame again if it must, by the map under which it was issued.
+func (e *Eye) viewOf(frame *Frame) (_ *View, err error) {
+	if frame.view == nil {
+		if frame.model != e.model {
+			e = NewEye(e.shots, frame.model, 0)
+			defer e.Close()
+		}
+		frame.view, err = e.view(frame.shot)
+	}
+	return frame.view, err
 }
 
 // Frame finds an issued frame, or gives nil when it is not held.
@@ -112,18 +132,21 @@ func (e *Eye) Shows(ctx context.Context, frame *Frame, since time.Time, targets 
 // shows compares a view with a frame. When the only difference looks like a
 // caret, it watches to see whether that blinks.
 func (e *Eye) shows(ctx context.Context, frame *Frame, view *View, ignore Mask) (bool, error) {
+	named, err := e.viewOf(frame)
+	if err != nil {
+		return false, err
+	}
 	ignore = ignore.with(e.chrome)
-	change := e.Compare(frame.view, view, ignore)
+	change := e.Compare(named, view, ignore)
 	if change.Empty() || change.mayBeCaret() && change.without(frame.blinking).Empty() {
 		return true, nil
 	}
 	caret := change.grown(1)
 	for until := view.Exposed.Add(blinkWithin); change.mayBeCaret() && view.Exposed.Before(until); {
-		var err error
 		if view, err = e.Look(ctx, view.Exposed.Add(stillFor/2)); err != nil {
 			return false, err
 		}
-		if change = e.Compare(frame.view, view, ignore); change.Empty() {
+		if change = e.Compare(named, view, ignore); change.Empty() {
 			frame.blinking = caret
 			return true, nil
 		}

@@ -25,7 +25,7 @@ type Monitor struct {
 func (v *Monitor) Screen(shot Shot, m *model.Model) ([]byte, error) {
 	if m != v.model {
 		v.Close()
-		v.model, v.warp = m, newWarp(m, screenAt(m, liveSide))
+		v.model, v.warp = m, newWarp(m, screenAt(m, liveSide), gocv.IMReadColor)
 	}
 	return encodeLive(v.warp.apply(shot))
 }
@@ -37,9 +37,7 @@ func (*Monitor) Whole(shot Shot) ([]byte, error) {
 
 // Close frees the map.
 func (v *Monitor) Close() {
-	if v.warp != nil {
-		v.warp.close()
-	}
+	v.warp.close()
 	*v = Monitor{}
 }
 

@@ -20,14 +20,19 @@ func (e *Eye) Screenshot(v *View, width int) (*action.Screenshot, error) {
 	return &action.Screenshot{Format: "jpeg", Width: flat.Cols(), Height: flat.Rows(), Data: data}, err
 }
 
-// Picture is the view for reading, width pixels wide or else in device pixels.
-func (e *Eye) Picture(v *View, width int) (read.Picture, error) {
-	flat, err := e.print(v, width)
+// Picture is the view for reading. It is rectified straight to the reader's own size and shade.
+func (e *Eye) Picture(v *View) (read.Picture, error) {
+	picture := read.Picture{Width: e.model.Screen.Width, Height: e.model.Screen.Height}
+	if e.page == nil {
+		e.page = newWarp(e.model, picture.PageSize(), gocv.IMReadGrayScale)
+	}
+	flat, err := e.page.apply(v.shot)
 	if err != nil {
-		return read.Picture{}, err
+		return picture, err
 	}
 	defer flat.Close()
-	return read.Picture{Width: flat.Cols(), Height: flat.Rows(), BGR: flat.ToBytes()}, nil
+	picture.Page = greyOf(flat)
+	return picture, nil
 }
 
 func (e *Eye) print(v *View, width int) (gocv.Mat, error) {
@@ -37,10 +42,10 @@ func (e *Eye) print(v *View, width int) (gocv.Mat, error) {
 	}
 	w := e.prints[width]
 	if w == nil {
-		if len(e.prints) >= 3 { // callers use three sizes at most, and a map takes up to 20 MB
+		if len(e.prints) >= 2 { // callers use two sizes, and a map takes up to 16 MB
 			e.dropPrints()
 		}
-		w = newWarp(e.model, image.Pt(width, max(1, (screen.Height*width+screen.Width/2)/screen.Width)))
+		w = newWarp(e.model, image.Pt(width, max(1, (screen.Height*width+screen.Width/2)/screen.Width)), gocv.IMReadColor)
 		e.prints[width] = w
 	}
 	return w.apply(v.shot)

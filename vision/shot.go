@@ -56,7 +56,11 @@ func (s Shot) grey(flags gocv.IMReadFlag) (*image.Gray, error) {
 		return nil, err
 	}
 	defer picture.Close()
-	return &image.Gray{Pix: picture.ToBytes(), Stride: picture.Cols(), Rect: image.Rect(0, 0, picture.Cols(), picture.Rows())}, nil
+	return greyOf(picture), nil
+}
+
+func greyOf(picture gocv.Mat) *image.Gray {
+	return &image.Gray{Pix: picture.ToBytes(), Stride: picture.Cols(), Rect: image.Rect(0, 0, picture.Cols(), picture.Rows())}
 }
 
 func (s Shot) decode(flags gocv.IMReadFlag) (gocv.Mat, error) {

@@ -19,13 +19,9 @@ type Thumbnails struct {
 func (t *Thumbnails) Of(shot Shot, m *model.Model) ([]byte, error) {
 	if m != t.model {
 		t.Close()
-		t.model, t.warp = m, newWarp(m, screenAt(m, thumbnailSide))
-		places, _ := t.warp.lookup.DataPtrFloat32() // fails only for a Mat of another type
-		for i, place := range places {
-			places[i] = (place - 0.5) / 2
-		}
+		t.model, t.warp = m, newWarp(m, screenAt(m, thumbnailSide), gocv.IMReadReducedColor2)
 	}
-	flat, err := t.warp.applyAt(shot, gocv.IMReadReducedColor2)
+	flat, err := t.warp.apply(shot)
 	if err != nil {
 		return nil, err
 	}
@@ -35,8 +31,6 @@ func (t *Thumbnails) Of(shot Shot, m *model.Model) ([]byte, error) {
 
 // Close frees the map.
 func (t *Thumbnails) Close() {
-	if t.warp != nil {
-		t.warp.close()
-	}
+	t.warp.close()
 	*t = Thumbnails{}
 }

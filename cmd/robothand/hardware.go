@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -77,6 +78,8 @@ func openHardware(ctx context.Context, config configs.Config, log *slog.Logger) 
 	if config.Board.Port == "" {
 		return nil, errors.New("no config names a board; run `robothand init`, or give --config FILE")
 	}
+	// A rig's heap is mostly pictures, which hold no pointers and so cost little to collect often.
+	debug.SetGCPercent(30)
 	h := &hardware{}
 	defer h.closeIf(&err)
 	if err := os.MkdirAll(rigPath(config, ""), 0o700); err != nil {

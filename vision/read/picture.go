@@ -20,6 +20,13 @@ const (
 type Picture struct {
 	Width, Height int
 	BGR           []byte
+	// Page, when set, is read in place of BGR: the picture's brightness, at PageSize.
+	Page *image.Gray
+}
+
+// PageSize is the scale at which all reading is done.
+func (p Picture) PageSize() image.Point {
+	return image.Pt(p.Width, p.Height).Mul(pageWidth).Div(min(p.Width, p.Height))
 }
 
 func checkSize(width, height int) error {
@@ -35,10 +42,13 @@ func checkSize(width, height int) error {
 	return nil
 }
 
-// grey is the picture's brightness, at the scale at which all reading is done.
+// grey is the picture's brightness, at PageSize.
 func (p Picture) grey() (*image.Gray, error) {
 	if err := checkSize(p.Width, p.Height); err != nil {
 		return nil, err
+	}
+	if p.Page != nil {
+		return p.Page, nil
 	}
 	if want := 3 * p.Width * p.Height; len(p.BGR) != want {
 		return nil, fmt.Errorf("a picture of %d × %d pixels needs %d bytes of BGR, not %d", p.Width, p.Height, want, len(p.BGR))
@@ -52,5 +62,5 @@ func (p Picture) grey() (*image.Gray, error) {
 	full := gocv.NewMat()
 	defer full.Close()
 	gocv.CvtColor(colour, &full, gocv.ColorBGRToGray)
-	return resized(fromMat(full), image.Pt(p.Width, p.Height).Mul(pageWidth).Div(min(p.Width, p.Height))), nil
+	return resized(fromMat(full), p.PageSize()), nil
 }

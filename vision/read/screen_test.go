@@ -94,7 +94,7 @@ func (s screen) strokes(x, y int, lines ...[]int) {
 // filmed is a picture as a camera might give it: with its own exposure and noise.
 func filmed(p Picture, gain float64, seed uint64) Picture {
 	random := rand.New(rand.NewPCG(seed, 0))
-	seen := Picture{p.Width, p.Height, make([]byte, len(p.BGR))}
+	seen := Picture{Width: p.Width, Height: p.Height, BGR: make([]byte, len(p.BGR))}
 	for i := 0; i < len(p.BGR); i += 3 {
 		noise := random.IntN(13) - 6
 		for c := i; c < i+3; c++ {
