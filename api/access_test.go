@@ -16,10 +16,12 @@ var (
 	reading = map[string]string{
 		"GET /v1/phones": "", "GET /v1/phones/demo": "", "GET /v1/phones/demo/observe": "", "GET /v1/phones/demo/receipt?key=pay": "",
 		"GET /v1/phones/demo/pictures/after?key=pay": "", "GET /v1/receipts": "", "GET /v1/receipts?phone=demo&cursor=99": "", "GET /v1/usage": "",
+		"GET /v1/phones/demo/live/screen": "", "POST /v1/tickets": "", "POST /v1/session": "",
 	}
 	controlling = map[string]string{
 		actions: tapBody, "POST /v1/phones/demo/stop": "", "POST /v1/phones/demo/clear": "", "POST /v1/phones/demo/lease": "",
 		"DELETE /v1/phones/demo/lease": "", "POST /v1/phones/demo/resolution": `{"key":"pay","outcome":"failed"}`,
+		"GET /v1/phones/demo/calibration": "", "POST /v1/phones/demo/calibration": `{"do":"hands_free"}`, "GET /v1/phones/demo/calibration/report": "",
 	}
 	administering = map[string]string{
 		"GET /v1/keys": "", "POST /v1/keys": `{"name":"new","kind":"agent","scopes":["admin"],"ratePerSecond":1}`, "DELETE /v1/keys/test": "",

@@ -50,6 +50,17 @@ func (s studio) stroke(b *consoletest.Browser, n int) action.Command {
 	return s.Strokes()[n-1]
 }
 
+// touch makes a gesture. The page refuses one while a busy machine has frozen its picture, so it is then made again.
+func touch(b *consoletest.Browser, gesture func()) {
+	const said = `document.querySelector(".handset .notice").textContent`
+	for refused := true; refused; refused = strings.Contains(consoletest.Eval[string](b, said), "can’t be seen") {
+		b.Plays("screen")
+		gesture()
+	}
+}
+
+func click(b *consoletest.Browser, x, y float64) { touch(b, func() { b.Click(".touchpad", x, y) }) }
+
 func near(points []action.Point, want ...action.Point) bool {
 	for i, p := range points {
 		if len(points) != len(want) || math.Hypot(p.X-want[i].X, p.Y-want[i].Y) > 8 {
@@ -87,7 +98,7 @@ func (s studio) linkOpensTheFleet(t *testing.T, b *consoletest.Browser) {
 }
 
 func (s studio) pointerTapsAndSwipes(t *testing.T, b *consoletest.Browser) {
-	b.Click(".touchpad", 0.25, 0.5)
+	click(b, 0.25, 0.5)
 	tap := s.stroke(b, 1)
 	if tap.Action.Type != action.Tap || !near(tap.Action.Points(), action.Point{X: 270, Y: 1200}) || tap.ObservedFrame != "" || !strings.HasPrefix(tap.IdempotencyKey, "console-") {
 		t.Errorf("a click sent %+v", tap)
@@ -97,7 +108,7 @@ func (s studio) pointerTapsAndSwipes(t *testing.T, b *consoletest.Browser) {
 		t.Errorf("the click is by %+v", lookup.Receipt.Actor)
 	}
 	// A drag that leaves by a corner ends on the screen's rounded edge.
-	b.Drag(".touchpad", 0.5, 0.75, 1.05, -0.0225)
+	touch(b, func() { b.Drag(".touchpad", 0.5, 0.75, 1.05, -0.0225) })
 	if swipe := s.stroke(b, 2).Action; !near(swipe.Points(), action.Point{X: 540, Y: 1800}, action.Point{X: 1056, Y: 24}) {
 		t.Errorf("a drag sent %v", swipe.Points())
 	}
@@ -105,12 +116,13 @@ func (s studio) pointerTapsAndSwipes(t *testing.T, b *consoletest.Browser) {
 }
 
 func (s studio) keyboardAimsAndTypes(t *testing.T, b *consoletest.Browser) {
-	b.Type(kb.ArrowRight + kb.ArrowDown + kb.ArrowDown + kb.Enter)
+	b.Type(kb.ArrowRight + kb.ArrowDown + kb.ArrowDown)
+	touch(b, func() { b.Type(kb.Enter) })
 	if tap := s.stroke(b, 3).Action; !near(tap.Points(), action.Point{X: 560, Y: 1240}) {
 		t.Errorf("Enter sent %v", tap.Points())
 	}
-	b.Type(" " + strings.Repeat(kb.ArrowUp, 5) + kb.Enter)
-	if swipe := s.stroke(b, 4).Action; !near(swipe.Points(), action.Point{X: 560, Y: 1240}, action.Point{X: 560, Y: 1140}) {
+	touch(b, func() { b.Type(" " + kb.ArrowUp + kb.ArrowUp + kb.Enter + kb.ArrowDown + kb.ArrowDown) })
+	if swipe := s.stroke(b, 4).Action; !near(swipe.Points(), action.Point{X: 560, Y: 1240}, action.Point{X: 560, Y: 1200}) {
 		t.Errorf("Space and Enter sent %v", swipe.Points())
 	}
 	b.Choose("Keep my taps private")
@@ -130,13 +142,13 @@ func (s studio) overlayIsTextAndNamesItsFrame(t *testing.T, b *consoletest.Brows
 	b.Choose("Elements")
 	b.Reads(markup)
 	b.Await(`document.querySelectorAll(".box").length === 2`)
-	b.Choose("Add to cart")
+	touch(b, func() { b.Choose("Add to cart") })
 	if tap := s.stroke(b, 6); tap.ObservedFrame != "frm_1" || !near(tap.Action.Points(), action.Point{X: 860, Y: 960}) {
 		t.Errorf("an element sent %+v", tap)
 	}
 	b.Reads("2 elements")
 	s.Show("frm_2", nil)
-	b.Click(".touchpad", 0.8, 0.4)
+	click(b, 0.8, 0.4)
 	b.Reads("The screen has changed.")
 	b.Reads("2 elements")
 	b.Photograph("phone")
@@ -149,9 +161,9 @@ func (s studio) overlayIsTextAndNamesItsFrame(t *testing.T, b *consoletest.Brows
 func (s studio) stopOvertakesAnAction(t *testing.T, b *consoletest.Browser) {
 	_, release := s.Hold()
 	defer release()
-	b.Click(".touchpad", 0.5, 0.5)
+	click(b, 0.5, 0.5)
 	b.Eventually("the stroke", func() bool { return len(s.Strokes()) == 7 })
-	b.Click(".touchpad", 0.5, 0.6)
+	click(b, 0.5, 0.6)
 	b.Reads("that one was not sent")
 	b.Type(kb.Escape)
 	b.Reads("Stopped from the console.")
@@ -235,7 +247,7 @@ func (s studio) pagesFitAPhone(t *testing.T, b *consoletest.Browser) {
 	b.Resize(360, 740)
 	b.Prefer("dark")
 	for _, page := range [][3]string{
-		{"fleet", "#/", ".fleet a"}, {"receipts", "#/receipts", ".timeline canvas"},
+		{"fleet", "#/", ".tally"}, {"receipts", "#/receipts", ".timeline canvas"},
 		{"calibration", "#/phones/demo/calibration", ".error-map"}, {"phone", "#/phones/demo", ".touchpad"},
 	} {
 		b.Go(page[1])

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"time"
 
 	"github.com/robothand/robothand/action"
 )
@@ -22,6 +23,9 @@ func (e *LedgerEnd) Calibrate(ctx context.Context, device action.Device, request
 		err = action.Errorf(action.PhoneUnavailable, "The rig %q did not answer.", device.ID)
 		err.Next = "It may have obeyed. Read its calibration before you ask again."
 		return action.Calibration{}, err
+	}
+	if answer.Presence != nil {
+		e.withPeer(device, func(p *peer) { p.confirm(*answer.Presence, time.Now()) })
 	}
 	return *answer.Calibration, nil
 }

@@ -64,7 +64,7 @@ func (e *RigEnd) calibrate(q query) {
 		e.refuse(q.ID, err)
 		return
 	}
-	e.send(e.topic(topicReply), reply{V: version, ID: q.ID, Calibration: new(rig.Calibration())})
+	e.send(e.topic(topicReply), reply{V: version, ID: q.ID, Calibration: new(rig.Calibration()), Presence: new(e.presence())})
 }
 
 // calibrationFile travels as a kept picture does.

@@ -6,12 +6,12 @@ import { monitor } from "./live.js";
 import { poll } from "./poll.js";
 import { counted, describeRig, statePill } from "./words.js";
 
-/** @import {Phone, Tally, Visit} from "./types.js" */
+/** @import {Phone, Usage, Visit} from "./types.js" */
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** @param {string} label @param {string | number} value */
-const tile = (label, value) => h("div", { class: "card tile" }, h("dt", {}, label), h("dd", {}, value.toLocaleString()));
+/** @param {string} label @param {string | number | undefined} value */
+const tile = (label, value) => h("div", { class: "card tile" }, h("dt", {}, label), h("dd", {}, value?.toLocaleString() ?? "–"));
 
 /** @param {string} id */
 function phoneCard(id) {
@@ -21,13 +21,14 @@ function phoneCard(id) {
   let online = false;
   return {
     element,
-    /** @param {Phone} phone @param {Tally | undefined} tally */
-    update(phone, tally) {
+    /** @param {Phone} phone @param {Usage | undefined} usage */
+    update(phone, usage) {
+      const tally = usage && Object.hasOwn(usage.byDevice, id) ? usage.byDevice[id] : undefined;
       online = phone.state !== "offline";
       if (!online) still.cover("Offline");
       fill(about, h("h2", {}, id), statePill(phone), h("p", { class: "muted" }, describeRig(phone)),
         phone.reason && h("p", { class: "reason" }, phone.reason),
-        h("p", { class: "tally" }, `${counted(tally?.actions ?? 0, "action")} in 24 h`,
+        usage && h("p", { class: "tally" }, `${counted(tally?.actions ?? 0, "action")} in 24 h`,
           !!tally?.needsReview && h("strong", {}, `${tally.needsReview} to review`)));
     },
     /** @param {AbortSignal} signal */
@@ -47,8 +48,8 @@ export function fleetPage({ signal }) {
   const cards = new Map();
   const cardOf = (/** @type {string} */ id) => cards.get(id) ?? /** @type {ReturnType<phoneCard>} */ (cards.set(id, phoneCard(id)).get(id));
   const showCards = mirror(list, (/** @type {string} */ id) => cardOf(id).element);
-  /** @type {Tally & {byDevice: Record<string, Tally>}} */
-  let usage = { actions: 0, committed: 0, failed: 0, needsReview: 0, byDevice: {} };
+  /** @type {Usage | undefined} */
+  let usage;
 
   const refreshPictures = poll(signal, 2000, async () => {
     for (const card of cards.values()) await card.refreshPicture(signal);
@@ -58,9 +59,9 @@ export function fleetPage({ signal }) {
     const { phones } = await get("v1/phones", signal);
     if (phones.length > cards.size) refreshPictures();
     showCards(phones.map((phone) => phone.id));
-    for (const phone of phones) cardOf(phone.id).update(phone, Object.hasOwn(usage.byDevice, phone.id) ? usage.byDevice[phone.id] : undefined);
+    for (const phone of phones) cardOf(phone.id).update(phone, usage);
     fill(tiles, tile("Phones ready", `${phones.filter((phone) => phone.state === "ready").length} of ${phones.length}`),
-      tile("Committed in 24 h", usage.committed), tile("Failed in 24 h", usage.failed - usage.needsReview), tile("Unknown in 24 h", usage.needsReview));
+      tile("Committed in 24 h", usage?.committed), tile("Failed in 24 h", usage && usage.failed - usage.needsReview), tile("Unknown in 24 h", usage?.needsReview));
     said.say(phones.length ? "" : "No rig has connected yet. Start one with “robothand rig”.");
   }, said.fail);
   poll(signal, 10_000, async () => {

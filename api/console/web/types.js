@@ -39,6 +39,7 @@
  */
 
 /** @typedef {{actions: number, committed: number, failed: number, needsReview: number}} Tally */
+/** @typedef {Tally & {byDevice: Record<string, Tally>}} Usage */
 
 /**
  * @typedef {object} Prompt
