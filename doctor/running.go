@@ -24,10 +24,8 @@ func (e *exam) checkRunning(ctx context.Context) {
 	// The picture comes first, since a rig that looks also finds out what has moved.
 	first, lookErr := e.screenshot(ctx)
 	h := readHealth(e.Files.Health)
-	for _, past := range h.Past {
-		if past.Cause == SerialCorrupt && time.Since(past.At) < corruptFor {
-			h.Board = new(SerialCorrupt.finding())
-		}
+	if slices.ContainsFunc(h.Past, func(f Finding) bool { return f.Cause == SerialCorrupt && time.Since(f.At) < corruptFor }) {
+		e.Tell(SerialCorrupt.finding())
 	}
 	if _, err := os.Stat(e.Files.Stop); err == nil {
 		h.Board = new(Stopped.finding())

@@ -18,7 +18,7 @@ const (
 	// A picture with less than leastContrast levels shows nothing, and a lit screen under dimLevel too little.
 	leastContrast, dimLevel = 20, 70
 	// More than glareShare of the screen in pure white is glare, and more than washedShare is the exposure.
-	glareShare, washedShare = 0.15, 0.65
+	glareShare, washedShare = 0.1, 0.65
 	mostBlurPx              = 2.2
 	// Reading falls off under leastAcrossPx.
 	leastAcrossPx = 500
@@ -28,7 +28,9 @@ const (
 	roughBlack = 30
 	// statusBar and bannerReach are shares of the screen's height, and bannerWidth of its width.
 	statusBar, bannerReach, bannerWidth = 0.04, 0.25, 0.6
-	lookEvery                           = 400 * time.Millisecond
+	// headShare is how far the head reaches from its marker, as a share of the screen's width.
+	headShare = 0.2
+	lookEvery = 400 * time.Millisecond
 )
 
 // screen is the phone's screen in one camera's pictures.
@@ -137,7 +139,16 @@ func (s screen) judgeLight(shot vision.Shot) (Finding, vision.Quality) {
 	case q.Brightest < dimLevel:
 		return Underexposed.finding().saying("the screen reaches %d of 255", q.Brightest), q
 	}
+	if at, ok := glance.Marker(); ok && s.isNear(at) {
+		return Finding{Stage: Camera, Severity: Skipped, Found: "the arm is over the screen, where its edges could pass for a lit one's"}, q
+	}
 	return Finding{Stage: Camera, Severity: OK, Found: "the screen is lit and well exposed, with no glare that hides it"}, q
+}
+
+// isNear reports whether a head that is seen at this place hides some of the screen.
+func (s screen) isNear(head space.CameraPx) bool {
+	reach := headShare * s.acrossPx()
+	return !s.eye.Where(func(p space.ScreenPx) bool { return space.Distance(head, s.model.ScreenToCamera(p)) < reach }).Empty()
 }
 
 // watchForBanner compares later looks with the first, since one picture can't tell a banner from an app's own bar.

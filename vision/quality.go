@@ -100,23 +100,33 @@ func FindPhone(shot Shot) (corners [4]space.CameraPx, found bool) {
 		contours := gocv.FindContours(lit, gocv.RetrievalList, gocv.ChainApproxSimple)
 		for i := range contours.Size() {
 			contour := contours.At(i)
-			area := gocv.ContourArea(contour)
-			if area <= 1.03*largest || !gocv.BoundingRect(contour).In(picture.Inset(2)) {
+			if bounds := gocv.BoundingRect(contour); float64(bounds.Dx()*bounds.Dy()) < largest || !bounds.In(picture.Inset(2)) {
 				continue
 			}
+			area := hullArea(contour)
 			var box quad
 			for corner, p := range gocv.MinAreaRect(contour).Points {
 				box[corner] = doubled(space.XY{X: float64(p.X), Y: float64(p.Y)})
 			}
 			box = upright(box, image.Pt(1, 2))
 			across, down := space.Distance(box[0], box[1]), space.Distance(box[1], box[2])
-			if 4*area > leastFill*across*down && down > leastOblong*across && down < mostOblong*across {
+			if area > 1.03*largest && 4*area > leastFill*across*down && down > leastOblong*across && down < mostOblong*across {
 				largest, corners, found = area, box, true
 			}
 		}
 		contours.Close()
 	}
 	return corners, found
+}
+
+// hullArea counts a dark rim whole, though glare or the arm has cut it.
+func hullArea(contour gocv.PointVector) float64 {
+	points := gocv.NewMat()
+	defer points.Close()
+	gocv.ConvexHull(contour, &points, false, true)
+	hull := gocv.NewPointVectorFromMat(points)
+	defer hull.Close()
+	return gocv.ContourArea(hull)
 }
 
 // GlanceOf is a glance at a shot that the caller has kept.
