@@ -68,47 +68,53 @@ func servicesLab(t *testing.T, flags ...string) (l *lab, ledger, rig service) {
 	config := l.config(`broker: {listen: "127.0.0.1:0", username: lab, password: ` + brokerPassword + `}`)
 	ledger = startService(t, "ledger", config)
 	rig = startService(t, "rig", config)
+	l.api = ledger.names
 	var err error
-	l.phone, err = client.New(ledger.names["api"], ledger.names["apiKey"], "demo")
+	l.phone, err = client.New(l.api["api"], l.api["apiKey"], "demo")
 	must(t, err)
 	l.awaitReady()
 	return l, ledger, rig
 }
 
-func TestServicesFeedTheWatchdogAndFinishAStrokeOnSIGTERM(t *testing.T) {
-	t.Parallel()
-	for board, flags := range map[string][]string{"default": nil, "native": {"--board", "native"}} {
-		t.Run(board, func(t *testing.T) {
-			t.Parallel()
-			l, ledger, rig := servicesLab(t, flags...)
-			l.showBlank()
-			got := l.interrupt("last", longPressAt(540, 600), l.stylusDown, func() { rig.terminate(brokerPassword) })
-			if got.outcome != invariants.Committed || l.stylusDown() {
-				t.Errorf("the press was %q (%v), and the stylus down: %v", got.outcome, got.err, l.stylusDown())
-			}
-			l.checkInvariants()
-			ledger.awaitFeeding()
-			ledger.terminate(brokerPassword, ledger.names["apiKey"])
-		})
+// terminateInMidPress ends the rig while its stylus is down, and wants the whole press even so.
+func (l *lab) terminateInMidPress(rig service) answer {
+	l.showBlank()
+	press := longPressAt(540, 600)
+	got := l.interrupt("last", press, l.stylusDown, func() { rig.terminate(brokerPassword) })
+	if felt := l.felt().Touches; len(felt) != 1 || felt[0].DurationMs < 0.9*float64(*press.DurationMs) || l.stylusDown() {
+		l.t.Errorf("the press was %q (%v); the phone felt %+v, and the stylus is down: %v", got.outcome, got.err, felt, l.stylusDown())
 	}
+	l.checkInvariants()
+	return got
 }
 
-func TestWatchdogIsFedWhileCablesAreOut(t *testing.T) {
+func TestServicesFeedTheWatchdogWithCablesOutAndFinishAStrokeOnSIGTERM(t *testing.T) {
 	t.Parallel()
 	l, ledger, rig := servicesLab(t)
 	l.fault("unplug_serial")
 	l.fault("unplug_camera")
 	eventually(t, "the rig to notice", func() bool { return strings.Contains(rig.stderr.String(), "the rig is not ready") })
-	ledger.terminate()
 	rig.awaitFeeding()
-	rig.terminate(brokerPassword)
+	l.mend()
+	if got := l.terminateInMidPress(rig); got.outcome != invariants.Committed {
+		t.Errorf("the press was %q: %v", got.outcome, got.err)
+	}
+	ledger.awaitFeeding()
+	ledger.terminate(brokerPassword, ledger.names["apiKey"])
+}
+
+// Another test has calibrated this bench. With no sensor, a blank screen can give no evidence of the press.
+func TestGRBLRigFinishesAStrokeOnSIGTERM(t *testing.T) {
+	t.Parallel()
+	l, _, rig := servicesLab(t, "--board", "grbl", "--no-sensor")
+	l.terminateInMidPress(rig)
 }
 
 func TestSIGTERMCutsLongTypingShortAndSaysSo(t *testing.T) {
 	if os.Getenv("ROBOTHAND_LONG") == "" {
 		t.Skip("set ROBOTHAND_LONG=1 to wait out a rig's 8 s of grace")
 	}
-	l, _, rig := servicesLab(t, "--board", "native")
+	l, _, rig := servicesLab(t)
 	l.open("signin")
 	l.do("", tapText("Email"))
 	text := strings.Repeat("quartz", 30)

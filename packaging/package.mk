@@ -13,7 +13,7 @@ package: bin/robothand-uno.hex $(NFPM)
 	mkdir -p $(STAGE)/debian
 	touch $(STAGE)/debian/control
 	go build -trimpath -buildvcs=true -ldflags=-s -o $(STAGE)/robothand ./cmd/robothand
-	cd $(STAGE) && dpkg-shlibdeps --warnings=0 robothand
+	cd $(STAGE) && dpkg-shlibdeps robothand
 	VERSION=$$($(STAGE)/robothand version | cut -d' ' -f2) ARCH=$$(dpkg --print-architecture) MAINTAINER='$(MAINTAINER)' \
 		LIBRARIES=$$(sed -n 's/^shlibs:Depends=//p' $(STAGE)/debian/substvars) \
 		$(NFPM) package --config packaging/nfpm.yaml --packager deb --target bin/

@@ -2,23 +2,26 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/robothand/robothand/bounded"
 	"github.com/robothand/robothand/firmware/mcu"
 	"github.com/robothand/robothand/firmware/serialport"
 )
 
 type flashFlags struct {
 	configFlags
-	serial, output string
-	baud           int
+	serial, output, image string
+	baud                  int
 }
 
 func flashCommand() *cobra.Command {
@@ -28,7 +31,7 @@ func flashCommand() *cobra.Command {
 		Short: "Write robothand's own firmware to an Arduino Uno",
 		Long: "Builds the firmware from the source inside this program, and writes it with avrdude.\n" +
 			"It replaces the board's program, and leaves its bootloader and EEPROM, with any GRBL settings, as they are.\n" +
-			"It needs the Debian packages gcc-avr, avr-libc and avrdude.",
+			"It needs the Debian package avrdude and, without --image, gcc-avr and avr-libc.",
 		Example: "  robothand flash --serial /dev/ttyACM0\n  robothand flash --output robothand-uno.hex",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return flags.run(cmd) },
@@ -37,7 +40,9 @@ func flashCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.serial, "serial", "", "the board's serial `PORT`, in place of the config's board.port")
 	cmd.Flags().IntVar(&flags.baud, "bootloader-baud", 115200, "the bootloader's `RATE`; an old Nano's is 57600")
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "save the image as Intel HEX in `FILE`, and write to no board")
+	cmd.Flags().StringVar(&flags.image, "image", "", "write this Intel HEX `FILE` and build nothing; the Debian package has /usr/share/robothand/robothand-uno.hex")
 	cmd.MarkFlagsMutuallyExclusive("serial", "output")
+	cmd.MarkFlagsMutuallyExclusive("image", "output")
 	return cmd
 }
 
@@ -56,7 +61,7 @@ func (f *flashFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	image, err := mcu.Build(cmd.Context(), dir)
+	image, err := f.imageIn(cmd.Context(), dir)
 	if err != nil {
 		return err
 	}
@@ -70,8 +75,17 @@ func (f *flashFlags) run(cmd *cobra.Command) error {
 	return err
 }
 
+// imageIn copies a given image, so that a bad name is refused before the board is reset.
+func (f *flashFlags) imageIn(ctx context.Context, dir string) (string, error) {
+	if f.image == "" {
+		return mcu.Build(ctx, dir)
+	}
+	image := filepath.Join(dir, "given.hex")
+	return image, saveImage(f.image, image)
+}
+
 func saveImage(image, path string) error {
-	hex, err := os.ReadFile(image)
+	hex, err := bounded.ReadFile(image, bounded.SmallFile)
 	if err != nil {
 		return err
 	}

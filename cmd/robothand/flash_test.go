@@ -75,10 +75,13 @@ func TestFlashWritesTheImageThatItCanAlsoSave(t *testing.T) {
 	if _, err := exec.LookPath("avrdude"); err != nil {
 		t.Skip("install avrdude")
 	}
-	board, port := flashBoard(t)
-	written, saved := make(chan []byte, 1), filepath.Join(t.TempDir(), "image.hex")
-	go func() { written <- serveBootloader(board) }()
-	for _, args := range [][]string{{"--serial", port}, {"--output", saved}} {
+	written, saved := make(chan []byte, 2), filepath.Join(t.TempDir(), "image.hex")
+	newBoard := func() string {
+		board, port := flashBoard(t)
+		go func() { written <- serveBootloader(board) }()
+		return port
+	}
+	for _, args := range [][]string{{"--serial", newBoard()}, {"--output", saved}, {"--serial", newBoard(), "--image", saved}} {
 		if code, said := runFlash(t, args...); code != 0 {
 			t.Fatalf("%v: %s", args, said)
 		}
@@ -93,8 +96,10 @@ func TestFlashWritesTheImageThatItCanAlsoSave(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if len(program) < 1000 || !bytes.HasPrefix(<-written, program) {
-		t.Errorf("the board does not hold the %d bytes of the image", len(program))
+	for range cap(written) {
+		if len(program) < 1000 || !bytes.HasPrefix(<-written, program) {
+			t.Errorf("the board does not hold the %d bytes of the image", len(program))
+		}
 	}
 }
 
@@ -109,6 +114,7 @@ func TestFlashLeavesAloneAPortThatIsUnnamedMissingOrInUse(t *testing.T) {
 	for want, args := range map[string][]string{
 		"give --serial":  nil,
 		"does not exist": {"--serial", filepath.Join(t.TempDir(), "absent")},
+		"no such file":   {"--serial", port, "--image", "absent.hex"},
 		"is in use":      {"--serial", port},
 	} {
 		if code, said := runFlash(t, args...); code != exitFailed || !strings.Contains(said, want) {

@@ -6,12 +6,13 @@ import (
 	"errors"
 	"log/slog"
 	"maps"
+	"net/http"
 	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/api/client"
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/packaging/watchdog"
 )
@@ -72,15 +73,29 @@ func apiCommand(cmd *cobra.Command, source configSource, start starter) *cobra.C
 		}
 		s.names["api"], s.names["broker"] = s.ledger.APIURL, s.ledger.Broker.URL
 		api, err := s.ledger.Client(config.Rig.Device)
-		s.vitals = append(s.vitals, watchdog.Vital{Name: "the API", Ask: func(ctx context.Context) error {
-			_, err := api.Phones(ctx)
-			if _, answered := errors.AsType[*action.Error](err); answered {
-				return nil // a restart would not mend a full disk, or a database that is down
-			}
-			return err
-		}})
+		s.vitals = append(s.vitals, apiVital(api, config))
 		return err
 	})
+}
+
+// apiVital calls the API as a client would. It goes through a store of its own, and
+// stops short of a shared one, for a restart would not mend the way to that.
+func apiVital(api *client.Client, config configs.Config) watchdog.Vital {
+	route := "v1/phones"
+	if config.Ledger.Database != "" {
+		route = "healthz"
+	}
+	return watchdog.Vital{Name: "the API", Ask: func(ctx context.Context) error {
+		request, err := http.NewRequestWithContext(ctx, http.MethodHead, api.URL(route, nil), nil)
+		if err != nil {
+			return err
+		}
+		response, err := api.Send(request)
+		if err != nil {
+			return err
+		}
+		return response.Body.Close()
+	}}
 }
 
 func (s *server) announce(cmd *cobra.Command, config configs.Config, log *slog.Logger, asJSON bool) error {
