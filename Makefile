@@ -8,7 +8,7 @@ GOLANGCI_LINT := bin/golangci-lint-2.15.0
 # These must build with no C compiler, for servers and clients that have no OpenCV.
 PURE_GO := ./action/... ./api/... ./bridge/... ./ledger/... ./kinematics/... ./cmd/robothand
 
-.PHONY: build lean demo test lint bench torture firmware-packages
+.PHONY: build lean demo test lint fuzz bench torture firmware-packages
 
 build:
 	@scripts/need-packages $(BUILD_PACKAGES)
@@ -36,6 +36,12 @@ test: node_modules
 
 # docs/performance.md describes the tables.
 ROUNDS ?= 1
+# `make test` runs only their seeds. FUZZ picks some by name.
+FUZZ_TIME ?= 30s
+fuzz:
+	@scripts/need-packages $(BUILD_PACKAGES)
+	scripts/fuzz $(FUZZ_TIME) '$(FUZZ)'
+
 bench:
 	@scripts/need-packages $(BUILD_PACKAGES)
 	ROBOTHAND_SEED=$(if $(filter file,$(origin SEED)),,$(SEED)) go test ./e2e -run '^$$' -bench '^BenchmarkStopwatch$$/$(ONLY)' -benchtime $(ROUNDS)x -timeout 0

@@ -55,6 +55,9 @@ func (r CalibrationRequest) Validate() *Error {
 	case r.Do != AnswerPrompt && (r.Corners != nil || r.At != nil):
 		return Errorf(ValidationFailed, "Only next takes corners or at.")
 	}
+	if err := CheckID("promptId", r.PromptID); answers && err != nil {
+		return err
+	}
 	for _, corner := range r.Corners {
 		if len(r.Corners) != 4 || !corner.within(maxSidePx) {
 			return Errorf(ValidationFailed, "An outline has four corners, in the picture's pixels.")

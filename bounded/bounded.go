@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 )
 
 // The limits that several kinds of file share. docs/limits.md states them.
 const (
-	// SmallFile is for certificates, secrets, icons and firmware images.
+	// SmallFile is for calibrations, lenses, icons, certificates, secrets and firmware images.
 	SmallFile = 4 << 20
 	ImageFile = 64 << 20
 )
@@ -22,7 +23,7 @@ const (
 type TooLargeError int
 
 func (limit TooLargeError) Error() string {
-	return fmt.Sprintf("it is larger than the limit of %s", humanize.IBytes(uint64(limit)))
+	return "it is larger than the limit of " + strings.Replace(humanize.IBytes(uint64(limit)), ".0 ", " ", 1)
 }
 
 // Read reads to the end, or one byte past the limit.

@@ -65,11 +65,14 @@ func (e *LedgerEnd) Status(ctx context.Context, device action.Device) (action.Ri
 
 // Stop halts a rig until a person clears it.
 func (e *LedgerEnd) Stop(ctx context.Context, device action.Device, why string) (action.RigStatus, *action.Error) {
-	return e.askPresence(ctx, device, query{Kind: kindStop, Reason: why}, e.patience)
+	return e.askPresence(ctx, device, query{Kind: kindStop, Reason: shortReason(why)}, e.patience)
 }
 
 // Clear ends the named stop, and no other.
 func (e *LedgerEnd) Clear(ctx context.Context, device action.Device, stopID string) (action.RigStatus, *action.Error) {
+	if err := action.CheckID("stopId", stopID); err != nil {
+		return action.RigStatus{}, err
+	}
 	return e.askPresence(ctx, device, query{Kind: kindClear, StopID: stopID}, e.patience)
 }
 

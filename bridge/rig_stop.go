@@ -42,7 +42,7 @@ func (e *RigEnd) stopOrClear(q query) {
 	case !can:
 		err = action.Errorf(action.CapabilityUnsupported, "This rig has no emergency stop.")
 	case q.Kind == kindStop:
-		rig.Stop(fmt.Sprintf("%.200s", cmp.Or(q.Reason, "A stop was requested.")))
+		rig.Stop(shortReason(cmp.Or(q.Reason, "A stop was requested.")))
 	default:
 		err = rig.Clear(q.StopID)
 	}
@@ -53,3 +53,6 @@ func (e *RigEnd) stopOrClear(q query) {
 	now := e.presence()
 	e.send(e.topic(topicReply), reply{V: version, ID: q.ID, Presence: &now})
 }
+
+// shortReason cuts a stop's reason, for no stop may be refused as too long.
+func shortReason(why string) string { return fmt.Sprintf("%.200s", why) }

@@ -10,6 +10,8 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
+
+	"github.com/robothand/robothand/bounded"
 )
 
 // oddSpace matches blanks that look like spaces, where YAML needs real ones.
@@ -20,6 +22,9 @@ func parse(path, text string) (ast.Node, error) {
 		if oddSpace.MatchString(line) {
 			return nil, Problem{File: path, Line: i + 1, Fault: "has a tab in its indent, or a no-break space", Remedy: "use plain spaces"}
 		}
+	}
+	if err := bounded.CheckYAML(text); err != nil {
+		return nil, Problem{File: path, Fault: "is refused: " + err.Error(), Remedy: "check that this is the right file"}
 	}
 	file, err := parser.ParseBytes([]byte(text), 0, parser.AllowDuplicateMapKey())
 	if err != nil {

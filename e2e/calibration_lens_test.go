@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,11 +66,13 @@ func TestALensIsMeasuredFromPhotosAndBadOnesNameTheirFault(t *testing.T) {
 	}
 
 	for cause, args := range map[string][]string{
-		"same slant":          {photos[0], photos[0], photos[0]},
-		"not a JPEG or a PNG": {photos[0], out},
-		"0 of the photos":     {photos[0], "--chessboard", "10x7"},
-		"3 to 50":             {photos[0], "--chessboard", "2x7"},
-		"two whole numbers":   {photos[0], "--chessboard", "nine"},
+		"same slant":        {photos[0], photos[0], photos[0]},
+		"not a PNG or JPEG": {photos[0], out},
+		"limit of 64 MiB":   {"/dev/zero"},
+		"200 at most":       slices.Repeat(photos[:1], 201),
+		"0 of the photos":   {photos[0], "--chessboard", "10x7"},
+		"3 to 50":           {photos[0], "--chessboard", "2x7"},
+		"two whole numbers": {photos[0], "--chessboard", "nine"},
 	} {
 		if _, stderr, err := run(t, append([]string{"calibrate", "lens"}, args...)...); err == nil || !strings.Contains(stderr, cause) {
 			t.Errorf("%v gave %v: %s", args, err, stderr)

@@ -1,15 +1,14 @@
 package vision
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"image"
-	_ "image/png" // Registers the format.
 	"math"
 
 	"gocv.io/x/gocv"
 
+	"github.com/robothand/robothand/bounded"
 	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/space"
 )
@@ -41,11 +40,10 @@ func NewChessboard(inner image.Point) (*Chessboard, error) {
 
 // Add finds the board in a JPEG or PNG. It ignores the photo's orientation tag, as the lens does.
 func (c *Chessboard) Add(photo []byte) error {
-	header, _, err := image.DecodeConfig(bytes.NewReader(photo))
-	size := image.Pt(header.Width, header.Height)
+	size, err := bounded.ImageSize(photo)
 	switch {
 	case err != nil:
-		return errors.New("it is not a JPEG or a PNG; save it as one")
+		return err
 	case min(size.X, size.Y) < 64 || max(size.X, size.Y) > model.MaxSidePx:
 		return fmt.Errorf("it is %dx%d; each side must be from 64 to %d pixels", size.X, size.Y, model.MaxSidePx)
 	case len(c.views) > 0 && size != c.picture:

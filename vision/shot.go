@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/jpeg"
 	"time"
 
 	"gocv.io/x/gocv"
 
+	"github.com/robothand/robothand/bounded"
 	"github.com/robothand/robothand/calibration/model"
 )
 
@@ -22,15 +22,18 @@ type Shot struct {
 	jpeg []byte
 }
 
+// maxShotBytes is several times what a 4K camera sends.
+const maxShotBytes = 16 << 20
+
 var errDamaged = errors.New("camera: a frame is damaged; check the cable")
 
 // NewShot checks a JPEG's header, because OpenCV aborts the process on an empty or huge picture.
 func NewShot(data []byte, arrived time.Time) (Shot, error) {
-	header, err := jpeg.DecodeConfig(bytes.NewReader(data))
-	if err != nil || min(header.Width, header.Height) < 64 || max(header.Width, header.Height) > model.MaxSidePx {
+	size, err := bounded.ImageSize(data)
+	if err != nil || !bounded.IsJPEG(data) || len(data) > maxShotBytes || min(size.X, size.Y) < 64 || max(size.X, size.Y) > model.MaxSidePx {
 		return Shot{}, errDamaged
 	}
-	return Shot{Arrived: arrived, Read: arrived, Size: image.Pt(header.Width, header.Height), jpeg: data}, nil
+	return Shot{Arrived: arrived, Read: arrived, Size: size, jpeg: data}, nil
 }
 
 // Shrink is how many times smaller than the frame a decoded picture is.

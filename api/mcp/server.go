@@ -32,6 +32,7 @@ type tools struct {
 // Handler serves streamable HTTP with no sessions. callerOf says whose request a context is.
 func Handler(l *ledger.Ledger, callerOf func(context.Context) ledger.Caller, maxBodyBytes int64) http.Handler {
 	t := tools{sdk.NewServer(identity, &sdk.ServerOptions{Instructions: instructions}), l, callerOf}
+	t.server.AddReceivingMiddleware(shortenProse)
 	t.addDeviceTools()
 	t.addActionTools()
 	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return t.server }, &sdk.StreamableHTTPOptions{

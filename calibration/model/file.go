@@ -16,12 +16,12 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/robothand/robothand/bounded"
 	"github.com/robothand/robothand/space"
 )
 
 const (
-	fileVersion  = 1
-	maxFileBytes = 4 << 20
+	fileVersion = 1
 	// MaxSidePx bounds the sides of a screen and of a camera's picture.
 	MaxSidePx = 8192
 )
@@ -64,7 +64,10 @@ func Load(path string) (*Model, error) {
 	}
 	defer in.Close()
 	var f file
-	err = json.NewDecoder(asSaved(in)).Decode(&f)
+	text, err := readSaved(in)
+	if err == nil {
+		err = json.NewDecoder(bytes.NewReader(text)).Decode(&f)
+	}
 	if err == nil && f.Version > fileVersion {
 		return nil, fmt.Errorf("%s: this calibration has version %d, and this robothand reads up to %d; upgrade robothand, or run `robothand calibrate`",
 			path, f.Version, fileVersion)
@@ -79,9 +82,9 @@ func Load(path string) (*Model, error) {
 	return &m, nil
 }
 
-// asSaved reads a bounded text as UTF-8, whatever byte-order mark an editor gave it.
-func asSaved(r io.Reader) io.Reader {
-	return transform.NewReader(io.LimitReader(r, maxFileBytes), unicode.BOMOverride(transform.Nop))
+// readSaved reads a bounded text as UTF-8, whatever byte-order mark an editor gave it.
+func readSaved(r io.Reader) ([]byte, error) {
+	return bounded.Read(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), bounded.SmallFile)
 }
 
 func (f file) unpack(m *Model) error {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 
+	"github.com/robothand/robothand/bounded"
 	"github.com/robothand/robothand/space"
 )
 
@@ -64,10 +66,12 @@ func ReadIntrinsics(r io.Reader) (Intrinsics, error) {
 		Fisheye    int                      `yaml:"fisheye_model"`
 		RMS        float64                  `yaml:"avg_reprojection_error"`
 	}
-	text, err := io.ReadAll(asSaved(r))
-	if err == nil {
-		err = yaml.Unmarshal(openCVOnly.ReplaceAll([]byte(strings.ReplaceAll(string(text), "\r\n", "\n")), nil), &f)
+	text, err := readSaved(r)
+	plain := openCVOnly.ReplaceAllString(strings.ReplaceAll(string(text), "\r\n", "\n"), "")
+	if err := cmp.Or(err, bounded.CheckYAML(plain)); err != nil {
+		return Intrinsics{}, err
 	}
+	err = yaml.Unmarshal([]byte(plain), &f)
 	k, d := f.Matrix.Data, f.Distortion.Data
 	switch {
 	case err != nil:

@@ -13,9 +13,13 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/robothand/robothand/bounded"
 	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/vision"
 )
+
+// mostPhotos bounds a fit whose time grows with the cube of their number.
+const mostPhotos = 200
 
 // sizeFlag is a flag such as 9x6.
 type sizeFlag struct{ image.Point }
@@ -74,12 +78,15 @@ func calibrateLensCommand() *cobra.Command {
 }
 
 func measureLens(cmd *cobra.Command, inner image.Point, paths []string) (model.Intrinsics, error) {
+	if len(paths) > mostPhotos {
+		return model.Intrinsics{}, fmt.Errorf("that is %d photos; give %d at most, though 15 are enough", len(paths), mostPhotos)
+	}
 	board, err := vision.NewChessboard(inner)
 	if err != nil {
 		return model.Intrinsics{}, err
 	}
 	for _, path := range paths {
-		photo, err := os.ReadFile(path)
+		photo, err := bounded.ReadFile(path, bounded.ImageFile)
 		if err != nil {
 			return model.Intrinsics{}, err
 		}

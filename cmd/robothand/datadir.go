@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
+	"github.com/robothand/robothand/bounded"
 	"github.com/robothand/robothand/bridge"
 	"github.com/robothand/robothand/configs"
 )
@@ -49,7 +50,7 @@ func storeLocation(config configs.Config) string {
 
 func readSecret(dataDir, name string) (string, error) {
 	path := filepath.Join(dataDir, name)
-	text, err := os.ReadFile(path)
+	text, err := bounded.ReadFile(path, bounded.SmallFile)
 	secret := strings.TrimSpace(string(text))
 	if err == nil && secret == "" {
 		return "", fmt.Errorf("%s is empty; remove it, and the ledger makes a new one when it starts", path)
@@ -98,7 +99,7 @@ func localEndpoints(config configs.Config) (endpoints, error) {
 		API: "http://" + dialAddress(config.Ledger.Listen), Broker: "tcp://" + dialAddress(config.Broker.Listen), Phone: config.Rig.Device,
 	}
 	path := filepath.Join(config.DataDir, endpointsFile)
-	text, err := os.ReadFile(path)
+	text, err := bounded.ReadFile(path, bounded.SmallFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return found, nil
 	}

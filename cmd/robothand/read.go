@@ -6,16 +6,14 @@ import (
 	"bytes"
 	"fmt"
 	"image/png"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bounded"
 	"github.com/robothand/robothand/vision/read"
 )
-
-const maxImageBytes = 64 << 20
 
 func readCommand() *cobra.Command {
 	var (
@@ -62,17 +60,9 @@ func readCommand() *cobra.Command {
 }
 
 func loadPicture(path string) (read.Picture, error) {
-	file, err := os.Open(path)
+	data, err := bounded.ReadFile(path, bounded.ImageFile)
 	if err != nil {
 		return read.Picture{}, fmt.Errorf("%w; give the path of a PNG or JPEG picture", err)
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxImageBytes+1))
-	if err != nil {
-		return read.Picture{}, fmt.Errorf("%w; give the path of a PNG or JPEG picture", err)
-	}
-	if len(data) > maxImageBytes {
-		return read.Picture{}, fmt.Errorf("%s: the file is over %d MiB; scale the picture down", path, maxImageBytes>>20)
 	}
 	picture, err := read.Decode(data)
 	if err != nil {

@@ -1,13 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"os"
 
+	"github.com/robothand/robothand/bounded"
 	"github.com/robothand/robothand/configs"
 )
 
@@ -16,8 +17,10 @@ func serverTLS(files configs.TLS) (*tls.Config, error) {
 	if files.Cert == "" {
 		return nil, nil
 	}
-	pair, err := tls.LoadX509KeyPair(files.Cert, files.Key)
-	if err != nil {
+	cert, certErr := bounded.ReadFile(files.Cert, bounded.SmallFile)
+	key, keyErr := bounded.ReadFile(files.Key, bounded.SmallFile)
+	pair, err := tls.X509KeyPair(cert, key)
+	if err := cmp.Or(certErr, keyErr, err); err != nil {
 		return nil, fmt.Errorf("tls.cert and tls.key: %w; name a PEM certificate and its key", err)
 	}
 	return &tls.Config{Certificates: []tls.Certificate{pair}}, nil
@@ -28,7 +31,7 @@ func trustAuthority(files configs.TLS) (*tls.Config, error) {
 	if files.CA == "" {
 		return nil, nil
 	}
-	text, err := os.ReadFile(files.CA)
+	text, err := bounded.ReadFile(files.CA, bounded.SmallFile)
 	pool := x509.NewCertPool()
 	if err == nil && !pool.AppendCertsFromPEM(text) {
 		err = errors.New("it holds no certificate")
@@ -45,7 +48,7 @@ func trustOwn(certFile string) (*tls.Config, error) {
 	if certFile == "" {
 		return nil, nil
 	}
-	text, err := os.ReadFile(certFile)
+	text, err := bounded.ReadFile(certFile, bounded.SmallFile)
 	if err != nil {
 		return nil, fmt.Errorf("tls.cert: %w", err)
 	}

@@ -53,15 +53,21 @@ func dial(board configs.Board) (*link, error) {
 func (l *link) read() {
 	defer close(l.replies)
 	lines := bufio.NewReader(l.port)
-	for {
-		// An endless line comes in pieces, each of them garbled.
-		raw, _, err := lines.ReadLine()
-		if err != nil {
+	for overlong := false; ; {
+		raw, err := lines.ReadSlice('\n')
+		full := errors.Is(err, bufio.ErrBufferFull)
+		if err != nil && !full {
 			return
 		}
-		if line := strings.TrimSpace(string(raw)); line != "" {
+		// An endless line comes in pieces, each of them garbled, whatever it looks like.
+		line := strings.TrimSpace(string(raw))
+		r := reply{text: line}
+		if !full && !overlong {
+			r = parseReply(line)
+		}
+		if overlong = full; line != "" {
 			select {
-			case l.replies <- heard{parseReply(line), time.Now()}:
+			case l.replies <- heard{r, time.Now()}:
 			case <-l.closing:
 				return
 			}

@@ -7,7 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
+
+	"github.com/robothand/robothand/bounded"
 )
 
 // Where avr-gcc puts each memory in an image, and how much of it the chip has.
@@ -24,7 +25,7 @@ type image []record
 // readImage takes ELF or Intel HEX. simavr has readers too, but its HEX reader
 // takes a damaged file for a short one.
 func readImage(path string) (image, error) {
-	data, err := os.ReadFile(path)
+	data, err := bounded.ReadFile(path, bounded.SmallFile)
 	if err != nil {
 		return nil, fmt.Errorf("read the firmware: %w", err)
 	}

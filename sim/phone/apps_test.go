@@ -189,9 +189,9 @@ func TestPictureIsScaledFromTheTopLeftAndDoesNotReact(t *testing.T) {
 func TestBadPicturesAreRefused(t *testing.T) {
 	h, good := newHand(1), encode(t, image.NewGray(image.Rect(0, 0, 300, 300)))
 	for want, file := range map[string][]byte{
-		"send a PNG or JPEG": []byte("text"),
-		"damaged":            good[:len(good)-30],
-		"5001 × 5001":        encode(t, image.NewGray(image.Rect(0, 0, 5001, 5001))),
+		"not a PNG or JPEG": []byte("text"),
+		"damaged":           good[:len(good)-30],
+		"5001 × 5001":       encode(t, image.NewGray(image.Rect(0, 0, 5001, 5001))),
 	} {
 		if err := h.ShowPicture(file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

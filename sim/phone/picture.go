@@ -10,6 +10,7 @@ import (
 	"golang.org/x/image/draw"
 	"golang.org/x/image/math/f64"
 
+	"github.com/robothand/robothand/bounded"
 	"github.com/robothand/robothand/sim/canvas"
 )
 
@@ -18,19 +19,19 @@ const mostPicturePixels = 25_000_000
 // ShowPicture shows a PNG or JPEG scaled to the screen's width, from the top
 // left, on black. The phone records touches on it and does not react.
 func (p *Phone) ShowPicture(encoded []byte) error {
-	size, _, err := image.DecodeConfig(bytes.NewReader(encoded))
+	size, err := bounded.ImageSize(encoded)
 	if err != nil {
-		return fmt.Errorf("the picture cannot be read (%w); send a PNG or JPEG file", err)
+		return err
 	}
-	if pixels := int64(size.Width) * int64(size.Height); pixels < 1 || pixels > mostPicturePixels {
-		return fmt.Errorf("the picture is %d × %d; send one of 1 to %d pixels in all", size.Width, size.Height, mostPicturePixels)
+	if pixels := int64(size.X) * int64(size.Y); pixels < 1 || pixels > mostPicturePixels {
+		return fmt.Errorf("the picture is %d × %d; send one of 1 to %d pixels in all", size.X, size.Y, mostPicturePixels)
 	}
 	picture, _, err := image.Decode(bytes.NewReader(encoded))
 	if err != nil {
 		return fmt.Errorf("the picture is damaged (%w); send a whole PNG or JPEG file", err)
 	}
 	c := canvas.New(WidthPx, HeightPx, black)
-	scale := float64(WidthPx) / float64(size.Width)
+	scale := float64(WidthPx) / float64(size.X)
 	draw.BiLinear.Transform(c.RGBA, f64.Aff3{scale, 0, 0, 0, scale, 0}, picture, picture.Bounds(), draw.Over, nil)
 	p.byHand(func() { p.apps.cover = look{screen: pictureScreen, bitmap: c.RGBA} })
 	return nil

@@ -2,24 +2,22 @@ package read
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"image"
 	"image/draw"
 	_ "image/jpeg" // for image.Decode
 	_ "image/png"  // for image.Decode
+
+	"github.com/robothand/robothand/bounded"
 )
 
 // Decode reads a PNG or a JPEG. It checks the size before it decodes any pixel.
 func Decode(data []byte) (Picture, error) {
-	if len(data) == 0 {
-		return Picture{}, errors.New("the file is empty; give a PNG or JPEG picture of a screen")
+	size, err := bounded.ImageSize(data)
+	if err == nil {
+		err = checkSize(size.X, size.Y)
 	}
-	header, _, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
-		return Picture{}, fmt.Errorf("this is not a PNG or JPEG picture (%w); convert it to one", err)
-	}
-	if err := checkSize(header.Width, header.Height); err != nil {
 		return Picture{}, err
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(data))

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/robothand/robothand/bounded"
 )
 
 const (
@@ -138,7 +140,7 @@ func loadTaught(dir string) (taught, error) {
 }
 
 func loadIcon(name, path string) (*image.Gray, error) {
-	data, err := os.ReadFile(path)
+	data, err := bounded.ReadFile(path, bounded.SmallFile)
 	if err != nil {
 		return nil, err
 	}
