@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -51,19 +52,22 @@ func brief(stroke firmware.Stroke) bool {
 	return stroke.To == nil && stroke.Presses <= 1 && stroke.Hold <= unsampled
 }
 
-// witness looks for a frame from a brief stroke that shows the screen lit, and the
-// head and the phone where they should be. Failing that, and for any other stroke,
-// it looks at the head where it next rests, since lost steps stay lost.
+// witness looks for a frame from a brief stroke that shows the head and the phone where
+// they should be. Failing that, and for any other stroke, it looks at the head where it
+// next rests, since lost steps stay lost. No frame that it looks at may have gone dark.
 func (c *Controller) witness(ctx context.Context, stroke firmware.Stroke, report firmware.Report) error {
 	// The head may have stood there for long before its permit, so the frame must also follow the order to descend.
-	for at := latest(report.Arrived.Add(-delayMargin-lastCreep), report.Down); brief(stroke) && at.Before(report.Up); {
-		hidden := c.arm.swept(stroke.At, stroke.At)
+	for at := latest(report.Arrived.Add(-delayMargin-lastCreep), report.Down); at.Before(report.Up); {
+		hidden := c.arm.swept(stroke.At, *cmp.Or(stroke.To, &stroke.At))
 		glance, err := c.eye.NextGlance(ctx, at)
 		if err != nil {
 			return err
 		}
 		if c.eye.WentDark(c.sketch, glance, hidden) {
 			return errWentDark
+		}
+		if !brief(stroke) {
+			break
 		}
 		if c.sees(glance, stroke.At) == nil {
 			return nil

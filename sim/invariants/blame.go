@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/sim/phone"
 )
 
@@ -49,7 +48,7 @@ func (m matcher) blameStray(claims []*claim, v verdict, i int) Violation {
 			invariant, why = DeadNeverStarts, "after its command was dead"
 		case !c.mayTouch():
 			invariant, why = FailedWasNotFelt, "although nothing was said to be done"
-		case t.Moved() && c.action.Type != action.Swipe:
+		case t.Moved() && !c.mayDrag():
 			invariant, why = StylusIsSafe, "for a "+string(c.action.Type)
 		case c.mustTouch():
 			invariant, why = CommittedWasFelt, "out of its turn"

@@ -56,6 +56,7 @@ func TestVerdicts(t *testing.T) {
 	resolved := func(as Outcome) map[string]Receipt { return map[string]Receipt{"a": {Unknown, as, ms(2000)}} }
 	inBatch, astray := func(a *Attempt) { a.Batch = "k" }, func(a *Attempt) { a.Astray = true }
 	batch := run(tap("k/0", here, 0, 900, Committed).with(inBatch), tap("k/1", there, 0, 900, Committed).with(inBatch))
+	slid, dragged := func(a *Attempt) { a.Slid = true }, stroke(phone.Drag, here, there, 10, 300)
 	double, long := at(action.DoubleTap, here), at(action.LongPress, here)
 	near, off := action.Point{X: 507, Y: 1000}, action.Point{X: 509, Y: 1000}
 
@@ -105,6 +106,9 @@ func TestVerdicts(t *testing.T) {
 		"felt before its deadline":     {run(unknown).felt(felt(here, 300)).dead("a", ms(400)), nil},
 		"felt after a later action":    {run(unknown, tap("b", there, 600, 990, Committed)).felt(felt(there, 900), felt(here, 1200)), []string{"6 a 1"}},
 		"an unknown that went astray":  {run(unknown.with(astray)).felt(felt(there, 300)), nil},
+		"an unknown that was slid":     {run(unknown.with(slid)).felt(dragged), nil},
+		"astray, which is not slid":    {run(unknown.with(astray)).felt(dragged), []string{"5 a 0"}},
+		"a commit that was slid":       {run(committed.with(slid)).felt(dragged), []string{"2 a 0"}},
 		"an unknown, then a commit":    {run(unknown, tap("b", here, 600, 990, Committed)).felt(felt(here, 900)), nil},
 	} {
 		t.Run(name, func(t *testing.T) {

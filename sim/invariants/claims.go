@@ -20,6 +20,7 @@ type claim struct {
 	// outcome is the resolution if there is one. NoAnswer is as open as Unknown.
 	outcome Outcome
 	astray  bool
+	slid    bool
 	batch   string
 	listed  int
 	// Its touches begin between sent and until. Actions sent after settled come after it.
@@ -31,6 +32,8 @@ type claim struct {
 func (c *claim) mayTouch() bool { return c.outcome != Failed && c.outcome != Refused }
 
 func (c *claim) mustTouch() bool { return c.outcome == Committed }
+
+func (c *claim) mayDrag() bool { return c.action.Type == action.Swipe || c.slid && !c.mustTouch() }
 
 // precedes reports whether any touch of c comes before those of later.
 func (c *claim) precedes(later *claim) bool {
@@ -80,7 +83,7 @@ func claimOf(h History, attempts []Attempt) (*claim, []Violation) {
 	c.shape = shapeOf(c.action)
 	for _, a := range attempts {
 		if shapeOf(a.Action) == c.shape {
-			c.sent, c.astray = earlier(c.sent, a.Sent), c.astray || a.Astray
+			c.sent, c.astray, c.slid = earlier(c.sent, a.Sent), c.astray || a.Astray, c.slid || a.Slid
 		}
 	}
 	if c.outcome == Refused {

@@ -33,7 +33,7 @@ func (m matcher) fits(c *claim, touches []phone.Touch) bool {
 		return false
 	}
 	for _, t := range touches {
-		if t.At.After(c.until) || !m.aimed(c, t) || t.Moved() && c.action.Type != action.Swipe {
+		if t.At.After(c.until) || !m.aimed(c, t) || t.Moved() && !c.mayDrag() {
 			return false
 		}
 	}

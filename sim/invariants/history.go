@@ -75,6 +75,9 @@ type Attempt struct {
 	// Astray says that a fault moved the tip off its aim, so that an unknown or
 	// partial outcome may have touched anywhere. It never excuses a commit.
 	Astray bool
+	// Slid says that a hand moved the phone or the head while the stylus was down, which
+	// the phone may feel as one drag. It never excuses a commit either.
+	Slid bool
 }
 
 // History is one run on one phone.

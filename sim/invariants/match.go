@@ -109,7 +109,7 @@ func (m matcher) candidates(r reading, touches []phone.Touch) (fitting []*claim)
 // that c could. Trying only c then keeps many like claims from multiplying the readings.
 func (c *claim) goesFirst(other *claim) bool {
 	return c.batch == "" && other.batch == "" && !other.dead &&
-		c.mustTouch() == other.mustTouch() && c.astray == other.astray && c.shape == other.shape &&
+		c.mustTouch() == other.mustTouch() && c.astray == other.astray && c.slid == other.slid && c.shape == other.shape &&
 		!c.settled.After(other.settled) && !c.until.After(other.until)
 }
 

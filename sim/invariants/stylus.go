@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/sim/phone"
 )
 
@@ -23,7 +22,7 @@ func checkStylus(record phone.Record, claims []*claim, v verdict) (violations []
 		}
 		allowed := c.action.Duration() + grace
 		longest = max(longest, allowed)
-		if c.action.Type == action.Swipe {
+		if c.mayDrag() {
 			swipes++
 		}
 		for _, i := range v.made[c] {

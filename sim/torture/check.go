@@ -31,9 +31,11 @@ func blamed(thrown []blow, during span) *blow {
 func (r *run) check(callers *clients, thrown []blow) []invariants.Violation {
 	h := invariants.History{Attempts: callers.attempts, Dead: map[string]time.Time{}, ToleranceMM: toleranceMM}
 	moves := slices.DeleteFunc(slices.Clone(thrown), func(b blow) bool { return !b.astray })
+	slides := slices.DeleteFunc(slices.Clone(thrown), func(b blow) bool { return !b.slides || b.step != midGesture })
 	keys := map[string]bool{}
 	for i, a := range h.Attempts {
 		h.Attempts[i].Astray, keys[a.Key] = blamed(moves, span{a.Sent, a.Answered}) != nil, true
+		h.Attempts[i].Slid = slices.ContainsFunc(slides, func(b blow) bool { return a.Sent.Before(b.during.from) && a.Answered.After(b.during.from) })
 	}
 	r.events.with(func(o *observed) {
 		for key, sent := range o.dispatched {

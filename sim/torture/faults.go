@@ -24,6 +24,8 @@ type fault struct {
 	// kills marks a fault whose unknown outcomes should resolve themselves, and
 	// astray one that moves the tip or the glass, so that an unknown touch may be out of place.
 	kills, astray bool
+	// slides marks a fault that moves the glass against a tip that is on it.
+	slides bool
 }
 
 // pastDeadline outlasts a command's deadline, and the ledger's last question about it.
@@ -194,7 +196,7 @@ func bumpWhileFrozen(r *run) func() {
 
 // bump moves a thing to a new place within these bounds of its first, so that it does not wander off.
 func bump(kind string, mm, degrees float64) fault {
-	return fault{name: kind, steps: seenSteps, astray: true, begin: func(r *run) func() {
+	return fault{name: kind, steps: seenSteps, astray: true, slides: kind != "bump_camera", begin: func(r *run) func() {
 		within := func(bound float64) float64 { return bound * (2*r.random.Float64() - 1) }
 		from, to := r.bumped[kind], sim.Fault{DxMM: within(mm), DyMM: within(mm), Degrees: within(degrees)}
 		by := sim.Fault{Kind: kind, DxMM: to.DxMM - from.DxMM, DyMM: to.DyMM - from.DyMM, Degrees: to.Degrees - from.Degrees}
