@@ -34,14 +34,14 @@ test: node_modules
 	go test $$(go list ./... | grep -v /e2e)
 	go test -timeout 20m -parallel 3 ./e2e
 
-# docs/performance.md describes the tables.
-ROUNDS ?= 1
 # `make test` runs only their seeds. FUZZ picks some by name.
 FUZZ_TIME ?= 30s
 fuzz:
 	@scripts/need-packages $(BUILD_PACKAGES)
 	scripts/fuzz $(FUZZ_TIME) '$(FUZZ)'
 
+# docs/performance.md describes the tables.
+ROUNDS ?= 1
 bench:
 	@scripts/need-packages $(BUILD_PACKAGES)
 	ROBOTHAND_SEED=$(if $(filter file,$(origin SEED)),,$(SEED)) go test ./e2e -run '^$$' -bench '^BenchmarkStopwatch$$/$(ONLY)' -benchtime $(ROUNDS)x -timeout 0
