@@ -81,6 +81,7 @@ var drills = []drill{
 	{name: "open_url, 11 characters", every: 2, changes: 3, draw: func(s *stopwatch) question { return s.browse(1) }},
 	{name: "open_url, 30 characters", every: fullWays, changes: 3, draw: func(s *stopwatch) question { return s.browse(20) }},
 	{name: "wake", sees: true, draw: func(s *stopwatch) question {
+		s.open("lock")
 		s.fault("screen_off")
 		time.Sleep(screenChange + cameraDelay)
 		return ask(action.Action{Type: action.Wake}, "lock")
