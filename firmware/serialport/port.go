@@ -63,6 +63,19 @@ func Open(board configs.Board) (Port, error) {
 	return Port{Port: opened, lock: lock}, nil
 }
 
+// Write sends all of data. The library makes one system call, which any signal
+// can cut short, and the Go runtime signals its own threads.
+func (p Port) Write(data []byte) (sent int, err error) {
+	for sent < len(data) && err == nil {
+		var n int
+		n, err = p.Port.Write(data[sent:])
+		if sent += n; errors.Is(err, syscall.EINTR) {
+			err = nil
+		}
+	}
+	return sent, err
+}
+
 // Close ends any read, and frees the lock.
 func (p Port) Close() error { return errors.Join(p.Port.Close(), p.lock.Close()) }
 
