@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/robothand/robothand/action"
@@ -15,7 +16,10 @@ func TestBatchWithNoTrueAnswerIsSentOnceAndNamesItsKey(t *testing.T) {
 		"a dropped connection": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 		"a proxy's error":      func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "<h1>Oops</h1>", http.StatusBadGateway) },
 		"some other JSON":      func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "{}") },
-		"a redirect":           func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/", http.StatusTemporaryRedirect) },
+		"an oversized answer": func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = io.WriteString(w, `{"results":[{"ok":true}],"completed":1}`+strings.Repeat(" ", maxAnswerBytes))
+		},
+		"a redirect": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/", http.StatusTemporaryRedirect) },
 	} {
 		keys := make(chan string, 100)
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
