@@ -117,7 +117,7 @@ func refusalOf(err error) *action.Error {
 
 // insist sends a request until it has an answer, or its frame is refused. It waits longer each time.
 func (c *clients) insist(ctx context.Context, q *request, wait time.Duration) {
-	const pause = 40 * time.Millisecond
+	const pause = 80 * time.Millisecond
 	for ; ctx.Err() == nil; wait = min(2*wait, patience) {
 		asking, hangUp := context.WithTimeout(ctx, wait)
 		sent := time.Now()

@@ -172,7 +172,7 @@ func (r *run) must(err error) {
 // await also fails once a process that had started has ended by itself.
 func (r *run) await(what string, happened func() bool) {
 	r.t.Helper()
-	for giveUp := time.Now().Add(patience); !happened(); time.Sleep(3 * time.Millisecond) {
+	for giveUp := time.Now().Add(patience); !happened(); time.Sleep(5 * time.Millisecond) {
 		r.must(context.Cause(r.ctx))
 		if r.rig.crashed() || r.ledger.crashed() {
 			r.must(fmt.Errorf("a process ended by itself, in the wait for %s", what))
