@@ -190,11 +190,7 @@ func (s *session) findBareHead(ctx context.Context) error {
 		if !s.machine.Reaches(place) {
 			return errors.New("calibration.start_mm is out of reach; set it to a place over the middle of the screen")
 		}
-		shot, err := s.lookFrom(ctx, place)
-		if err != nil {
-			return err
-		}
-		view, err := s.eye.ViewOf(shot)
+		view, err := s.viewFrom(ctx, place)
 		if err != nil {
 			return err
 		}

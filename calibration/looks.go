@@ -23,6 +23,15 @@ func (s *session) look(ctx context.Context, since time.Time) (vision.Shot, error
 	return first, err
 }
 
+// viewFrom is lookFrom, rectified.
+func (s *session) viewFrom(ctx context.Context, place space.ArmMM) (*vision.View, error) {
+	shot, err := s.lookFrom(ctx, place)
+	if err != nil {
+		return nil, err
+	}
+	return s.eye.ViewOf(shot)
+}
+
 // lookFrom moves the head, and gives a shot of it there. The page is black
 // while it moves and white once it has stopped, which dates the shot however late it comes.
 func (s *session) lookFrom(ctx context.Context, place space.ArmMM) (shot vision.Shot, err error) {

@@ -118,16 +118,12 @@ func (s *session) park(ctx context.Context) error {
 		if !ok {
 			break
 		}
-		shot, err := s.lookFrom(ctx, place)
-		if err != nil {
-			return err
-		}
-		view, err := s.eye.ViewOf(shot)
+		view, err := s.viewFrom(ctx, place)
 		if err != nil {
 			return err
 		}
 		hidden := s.eye.Compare(s.bare, view, vision.Mask{})
-		if _, marked := vision.FindMarker(shot); marked && !slices.ContainsFunc(s.content(), hidden.Has) {
+		if _, marked := vision.FindMarker(view.Shot); marked && !slices.ContainsFunc(s.content(), hidden.Has) {
 			s.model.Arm.Clear = place
 			return nil
 		}

@@ -14,7 +14,7 @@ import (
 // so no action waits for one and the arm may be in them.
 type photographer struct {
 	album      *album.Album
-	thumbnails vision.Thumbnails
+	thumbnails vision.Monitor
 	// before is the last shot from before the command in hand.
 	before vision.Shot
 
@@ -39,10 +39,10 @@ func (c *Controller) photographAfter(a action.Action, outcome action.Outcome) (p
 		after, _ := c.Camera.Last(at)
 		pictures, faults := map[action.Moment][]byte{}, make([]error, 2)
 		if !before.Arrived.IsZero() {
-			pictures[action.Before], faults[0] = c.photos.thumbnails.Of(before, m)
+			pictures[action.Before], faults[0] = c.photos.thumbnails.Thumbnail(before, m)
 		}
 		if after.Arrived.After(before.Arrived) {
-			pictures[action.After], faults[1] = c.photos.thumbnails.Of(after, m)
+			pictures[action.After], faults[1] = c.photos.thumbnails.Thumbnail(after, m)
 		}
 		return pictures, errors.Join(faults...)
 	})

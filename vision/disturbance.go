@@ -45,7 +45,7 @@ func (e *Eye) Disturbed(before, now Sketch, keys Mask) bool {
 // wherever the arm does not hide it. It never waits for a caret to blink, and a
 // target that is hidden or animated does not show.
 func (e *Eye) StillShows(ctx context.Context, frame *Frame, t time.Time, hidden func(exposed time.Time) Mask, targets []space.ScreenPx) (bool, error) {
-	named, err := e.viewOf(frame)
+	named, err := e.namedView(frame)
 	if err != nil {
 		return false, err
 	}

@@ -58,7 +58,7 @@ type cell struct {
 type View struct {
 	// Exposed is when the screen looked like this.
 	Exposed time.Time
-	shot    Shot
+	Shot    Shot
 	pix     []byte    // BGR
 	means   []float32 // each cell's brightness
 }
@@ -139,7 +139,7 @@ func (e *Eye) Look(ctx context.Context, since time.Time) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.view(shot)
+	return e.ViewOf(shot)
 }
 
 func (e *Eye) newest(ctx context.Context, since time.Time) (Shot, error) {
@@ -156,7 +156,7 @@ func (e *Eye) next(ctx context.Context, t time.Time) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.view(shot)
+	return e.ViewOf(shot)
 }
 
 // past is the last view that was exposed by t, or nil when it is forgotten.
@@ -165,10 +165,11 @@ func (e *Eye) past(t time.Time) (*View, error) {
 	if !ok {
 		return nil, nil
 	}
-	return e.view(shot)
+	return e.ViewOf(shot)
 }
 
-func (e *Eye) view(shot Shot) (*View, error) {
+// ViewOf rectifies a shot.
+func (e *Eye) ViewOf(shot Shot) (*View, error) {
 	if err := e.fits(shot); err != nil {
 		return nil, err
 	}
@@ -182,7 +183,7 @@ func (e *Eye) view(shot Shot) (*View, error) {
 	defer small.Close()
 	gocv.GaussianBlur(flat, &soft, image.Pt(3, 3), 0, 0, gocv.BorderReplicate)
 	gocv.Resize(soft, &small, e.work.size.Div(cellPx), 0, 0, gocv.InterpolationArea)
-	v := &View{Exposed: shot.Arrived.Add(-e.model.Camera.Delay()), shot: shot, pix: soft.ToBytes(), means: make([]float32, len(e.cells))}
+	v := &View{Exposed: shot.Arrived.Add(-e.model.Camera.Delay()), Shot: shot, pix: soft.ToBytes(), means: make([]float32, len(e.cells))}
 	bgr := small.ToBytes()
 	for cell := range v.means {
 		v.means[cell] = (float32(bgr[3*cell]) + float32(bgr[3*cell+1]) + float32(bgr[3*cell+2])) / 3

@@ -87,7 +87,7 @@ func (e *Eye) Issue(ctx context.Context, since, fresh time.Time) (id string, vie
 			return last.ID, still.View, err
 		}
 	}
-	frame := &Frame{ID: "frm_" + strings.ToLower(rand.Text()), view: still.View, shot: still.shot, model: e.model, restless: still.restless}
+	frame := &Frame{ID: "frm_" + strings.ToLower(rand.Text()), view: still.View, shot: still.Shot, model: e.model, restless: still.restless}
 	e.frames = append(slices.Delete(e.frames, 0, max(len(e.frames)+1-heldFrames, 0)), frame)
 	for _, old := range e.frames[:max(len(e.frames)-readyFrames, 0)] {
 		old.view = nil
@@ -95,14 +95,14 @@ func (e *Eye) Issue(ctx context.Context, since, fresh time.Time) (id string, vie
 	return frame.ID, still.View, nil
 }
 
-// viewOf rectifies a frame again if it must, by the map under which it was issued.
-func (e *Eye) viewOf(frame *Frame) (_ *View, err error) {
+// namedView rectifies a frame again if it must, by the map under which it was issued.
+func (e *Eye) namedView(frame *Frame) (_ *View, err error) {
 	if frame.view == nil {
 		if frame.model != e.model {
 			e = NewEye(e.shots, frame.model, 0)
 			defer e.Close()
 		}
-		frame.view, err = e.view(frame.shot)
+		frame.view, err = e.ViewOf(frame.shot)
 	}
 	return frame.view, err
 }
@@ -132,7 +132,7 @@ func (e *Eye) Shows(ctx context.Context, frame *Frame, since time.Time, targets 
 // shows compares a view with a frame. When the only difference looks like a
 // caret, it watches to see whether that blinks.
 func (e *Eye) shows(ctx context.Context, frame *Frame, view *View, ignore Mask) (bool, error) {
-	named, err := e.viewOf(frame)
+	named, err := e.namedView(frame)
 	if err != nil {
 		return false, err
 	}

@@ -13,26 +13,30 @@ const (
 	liveSide = 540
 	// liveQuality spends no bytes on the sensor's noise.
 	liveQuality = 72
+	// thumbnailSide is about what a 1080p frame holds of a phone at half its size, which decodes in much less time.
+	thumbnailSide = 320
 )
 
-// Monitor makes the JPEGs of a live view, apart from any Eye. It is for one goroutine at a time.
+// Monitor makes JPEGs for people to look at, apart from any Eye. It is for one goroutine at a time.
 type Monitor struct {
 	model *model.Model
+	side  int
 	warp  *warp
 }
 
-// Screen is the screen alone, upright.
+// Screen is the screen alone, upright, for a live view.
 func (v *Monitor) Screen(shot Shot, m *model.Model) ([]byte, error) {
-	if m != v.model {
-		v.Close()
-		v.model, v.warp = m, newWarp(m, screenAt(m, liveSide), gocv.IMReadColor)
-	}
-	return encodeLive(v.warp.apply(shot))
+	return jpegOf(v.warpFor(m, liveSide, gocv.IMReadColor).apply, shot, liveQuality)
+}
+
+// Thumbnail is a smaller picture of the screen, for a receipt.
+func (v *Monitor) Thumbnail(shot Shot, m *model.Model) ([]byte, error) {
+	return jpegOf(v.warpFor(m, thumbnailSide, gocv.IMReadReducedColor2).apply, shot, stillQuality)
 }
 
 // Whole is all of the shot, at half its size.
 func (*Monitor) Whole(shot Shot) ([]byte, error) {
-	return encodeLive(shot.decode(gocv.IMReadReducedColor2))
+	return jpegOf(func(s Shot) (gocv.Mat, error) { return s.decode(gocv.IMReadReducedColor2) }, shot, liveQuality)
 }
 
 // Close frees the map.
@@ -41,15 +45,20 @@ func (v *Monitor) Close() {
 	*v = Monitor{}
 }
 
-func encodeLive(picture gocv.Mat, err error) ([]byte, error) {
+func (v *Monitor) warpFor(m *model.Model, side int, decoded gocv.IMReadFlag) *warp {
+	if m != v.model || side != v.side {
+		v.Close()
+		size := image.Pt(m.Screen.Width, m.Screen.Height).Mul(side).Div(min(m.Screen.Width, m.Screen.Height))
+		*v = Monitor{m, side, newWarp(m, size, decoded)}
+	}
+	return v.warp
+}
+
+func jpegOf(draw func(Shot) (gocv.Mat, error), shot Shot, quality int) ([]byte, error) {
+	picture, err := draw(shot)
 	if err != nil {
 		return nil, err
 	}
 	defer picture.Close()
-	return encodeAt(picture, liveQuality)
-}
-
-// screenAt is the screen's shape with this shorter side.
-func screenAt(m *model.Model, side int) image.Point {
-	return image.Pt(m.Screen.Width, m.Screen.Height).Mul(side).Div(min(m.Screen.Width, m.Screen.Height))
+	return encodeAt(picture, quality)
 }

@@ -26,7 +26,7 @@ func (e *Eye) Picture(v *View) (read.Picture, error) {
 	if e.page == nil {
 		e.page = newWarp(e.model, picture.PageSize(), gocv.IMReadGrayScale)
 	}
-	flat, err := e.page.apply(v.shot)
+	flat, err := e.page.apply(v.Shot)
 	if err != nil {
 		return picture, err
 	}
@@ -48,7 +48,7 @@ func (e *Eye) print(v *View, width int) (gocv.Mat, error) {
 		w = newWarp(e.model, image.Pt(width, max(1, (screen.Height*width+screen.Width/2)/screen.Width)), gocv.IMReadColor)
 		e.prints[width] = w
 	}
-	return w.apply(v.shot)
+	return w.apply(v.Shot)
 }
 
 func (e *Eye) dropPrints() {

@@ -60,7 +60,7 @@ func (e *Eye) Reacted(ctx context.Context, t Touch) (bool, error) {
 			hidden = t.Retreat
 		}
 		// A screen that timed out has changed everywhere, but not because it was touched.
-		glance, err := e.glance(view.shot)
+		glance, err := e.glance(view.Shot)
 		if err != nil {
 			return false, err
 		}

@@ -36,6 +36,9 @@ func NewShot(data []byte, arrived time.Time) (Shot, error) {
 	return Shot{Arrived: arrived, Read: arrived, Size: size, jpeg: data}, nil
 }
 
+// JPEG is the frame as the camera sent it. The caller must not change it.
+func (s Shot) JPEG() []byte { return s.jpeg }
+
 // Shrink is how many times smaller than the frame a decoded picture is.
 type Shrink int
 
@@ -78,7 +81,9 @@ func (s Shot) decode(flags gocv.IMReadFlag) (gocv.Mat, error) {
 	return picture, nil
 }
 
-func encode(picture gocv.Mat) ([]byte, error) { return encodeAt(picture, 90) }
+const stillQuality = 90
+
+func encode(picture gocv.Mat) ([]byte, error) { return encodeAt(picture, stillQuality) }
 
 func encodeAt(picture gocv.Mat, quality int) ([]byte, error) {
 	buffer, err := gocv.IMEncodeWithParams(gocv.JPEGFileExt, picture, []int{gocv.IMWriteJpegQuality, quality})
