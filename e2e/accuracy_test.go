@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"testing"
 
 	"github.com/robothand/robothand/action"
@@ -23,16 +24,21 @@ func randomPoints(seed uint64, screen action.Screen, n int) (points []action.Poi
 
 func TestRandomTapsLandWithinHalfAMillimetre(t *testing.T) {
 	t.Parallel()
-	tapFiveSeeds(t)
+	tapAtRandom(t)
 }
 
 func TestStockGRBLLandsWithinHalfAMillimetre(t *testing.T) {
 	t.Parallel()
-	tapFiveSeeds(t, stockGRBL(t)...)
+	tapAtRandom(t, stockGRBL(t)...)
 }
 
-func tapFiveSeeds(t *testing.T, flags ...string) {
-	for seed := range uint64(5) {
+// tapAtRandom calibrates afresh, and taps out to the very edge. The calibration tests have other seeds.
+func tapAtRandom(t *testing.T, flags ...string) {
+	seeds := uint64(1)
+	if _, asked := os.LookupEnv("ROBOTHAND_CAMPAIGN"); asked {
+		seeds = 5
+	}
+	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed+1), func(t *testing.T) {
 			t.Parallel()
 			l := newLab(t, append([]string{"--seed", fmt.Sprint(seed + 1)}, flags...)...)
