@@ -1,14 +1,14 @@
 # Each target installs the Debian packages that it lacks, and says so first.
 
-BUILD_PACKAGES := g++ pkg-config libopencv-dev libtesseract-dev libleptonica-dev tesseract-ocr-eng
-TEST_PACKAGES := $(BUILD_PACKAGES) mosquitto mosquitto-clients postgresql gcc-avr avr-libc libsimavr-dev libelf-dev avrdude systemd chromium postgresql
+BUILD_PACKAGES := g++ pkg-config libopencv-dev libtesseract-dev tesseract-ocr-eng
+TEST_PACKAGES := $(BUILD_PACKAGES) mosquitto mosquitto-clients postgresql gcc-avr avr-libc libsimavr-dev libelf-dev avrdude systemd chromium
 LINT_PACKAGES := $(BUILD_PACKAGES) gcc-avr avr-libc libsimavr-dev cppcheck clang-tidy
 
 GOLANGCI_LINT := bin/golangci-lint-2.15.0
 # These must build with no C compiler, for servers and clients that have no OpenCV.
 PURE_GO := ./action/... ./api/... ./bridge/... ./ledger/... ./kinematics/... ./cmd/robothand
 
-.PHONY: build lean demo test lint fuzz bench torture firmware-packages
+.PHONY: build lean demo test lint fuzz bench torture soak firmware-packages
 
 build:
 	@scripts/need-packages $(BUILD_PACKAGES)
@@ -56,6 +56,11 @@ torture:
 	@scripts/need-packages $(BUILD_PACKAGES) mosquitto
 	go test ./e2e -v -count 1 -timeout 0 -run '^TestTortureCampaign$$' -torture.seed $(SEED) -torture.actions $(ACTIONS) \
 		-torture.faults $(FAULTS) -torture.benches $(BENCHES) -torture.board $(BOARD) -torture.kinds '$(KINDS)' -torture.steps '$(STEPS)'
+
+MINUTES ?= 30
+soak:
+	@scripts/need-packages $(BUILD_PACKAGES)
+	GOFLAGS=-tags=matprofile ROBOTHAND_SOAK=$(MINUTES)m go test ./e2e -v -count 1 -timeout 0 -run '^TestSoak$$'
 
 lint: $(GOLANGCI_LINT) node_modules
 	@scripts/need-packages $(LINT_PACKAGES)
