@@ -50,7 +50,8 @@ func (s *session) photograph(ctx context.Context, scene page.Scene, darkens bool
 		if switched && !lit && !darkened {
 			return shot, nil
 		}
-		if !switched && shot.Arrived.After(notBefore) && (darkens && darkened || !darkens && lit) {
+		// On a busy host Arrived is reckoned early, and the one frame with the change would be passed over.
+		if !switched && shot.Read.After(notBefore) && (darkens && darkened || !darkens && lit) {
 			switched = true
 			s.delays = append(s.delays, shot.Read.Sub(notBefore))
 		}

@@ -9,6 +9,9 @@ import (
 	"github.com/robothand/robothand/vision"
 )
 
+// calibratingRest lengthens a view's rests during a calibration, which is timing the camera.
+const calibratingRest = 4
+
 // liveView makes one view's frames from the shots that the camera remembers, and so never needs the arm.
 type liveView struct {
 	mu      sync.Mutex
@@ -42,7 +45,11 @@ func (c *Controller) Live(ctx context.Context, view action.View) (action.LiveFra
 		frame.JPEG, err = draw(shot)
 	}
 	// A view rests for as long as it has worked, so a slow computer drops frames and keeps its time for taps.
-	v.shown, v.rested = shot.Arrived, time.Now().Add(time.Since(began))
+	rest := time.Since(began)
+	if c.calibratingError() != nil {
+		rest *= calibratingRest
+	}
+	v.shown, v.rested = shot.Arrived, time.Now().Add(rest)
 	if err != nil {
 		return action.LiveFrame{}, refusal(err)
 	}

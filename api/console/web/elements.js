@@ -9,6 +9,8 @@ import { counted } from "./words.js";
 
 /** A quick second tap should not have to wait for a look. */
 const LOOK_AFTER_MS = 400;
+/** A box stands off its element by this many of the screen's pixels, so that the text stays legible. */
+const PAD = 9;
 
 /** @param {Visit} visit @param {string} id @param {(action: Action) => unknown} perform */
 export function elements({ signal, mayControl }, id, perform) {
@@ -36,7 +38,10 @@ export function elements({ signal, mayControl }, id, perform) {
 
   /** @param {ScreenElement} element */
   function draw({ type, text, desc, bounds: [left, top, right, bottom], center: [x, y], state }) {
-    const box = svg("rect", { x: left, y: top, width: right - left, height: bottom - top, rx: 12, class: state?.includes("clickable") ? "box clickable" : "box" });
+    const box = svg("rect", {
+      x: left - PAD, y: top - PAD, width: right - left + 2 * PAD, height: bottom - top + 2 * PAD, rx: 2 * PAD,
+      class: state?.includes("clickable") ? "box clickable" : "box",
+    });
     const light = (/** @type {boolean} */ on) => () => box.classList.toggle("lit", on);
     const row = h("li", {}, h("button", {
       type: "button", disabled: !mayControl, onclick: () => perform({ type: "tap", target: { x, y } }),

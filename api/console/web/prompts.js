@@ -45,14 +45,14 @@ export function promptPanel(prompt, picturePath, signal, ask) {
   return {
     element: h("div", { class: "stack prompt", "data-kind": kind },
       h("p", {}, !!prompt.number && h("strong", {}, `Point ${prompt.number} of ${prompt.of}. `), QUESTIONS[kind]),
-      kind !== "clear" && figure,
       ...(prompt.urls ?? []).map((url) => h("code", {}, url)),
       prompt.headMm && jogPad((byMm) => ask({ do: "jog", promptId, byMm })),
       said.element,
       kind !== "open_page" && h("div", { class: "row wrap" },
         button("Next", next, { class: "primary" }),
         kind === "outline" && button("Turn the numbers", turn),
-        kind === "point" && button("Tap here for real", () => ask({ do: "press", promptId })))),
+        kind === "point" && button("Tap here for real", () => ask({ do: "press", promptId }))),
+      kind !== "clear" && figure),
     /** @param {Prompt} now */
     update({ headMm, busy, problem }) {
       if (problem) said.say(problem, "bad");

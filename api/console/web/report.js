@@ -6,7 +6,7 @@ import { capitalised, when } from "./words.js";
 
 /** @import {Fit, Run, Screen} from "./types.js" */
 
-const MAGNIFIED = 20;
+const MAGNIFIED = 50;
 
 const mm = (/** @type {number} */ length) => `${length.toFixed(2)} mm`;
 
