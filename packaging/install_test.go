@@ -52,6 +52,11 @@ func TestInstalledPackageRunsTheDemo(t *testing.T) {
 			t.Errorf("%s gave %q, want %q", question, said, want)
 		}
 	}
+	// The units' user can read the config, and its data directory is the one named there.
+	said, _ := exec.Command("runuser", "-u", "robothand", "--", "robothand", "phones", "--config", "/etc/robothand/robothand.yaml").CombinedOutput()
+	if !strings.Contains(string(said), "/var/lib/robothand/api-key: no such file") {
+		t.Errorf("before any start, the user robothand is told: %s", said)
+	}
 	runDemoAsNobody(t, "/usr/bin/robothand")
 }
 
