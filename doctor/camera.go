@@ -15,6 +15,7 @@ const (
 	unknownDelay, delayMargin = 300 * time.Millisecond, 60 * time.Millisecond
 	// explainWithin is how long a camera that has stopped takes to say why.
 	explainWithin = 600 * time.Millisecond
+	mostStalls    = 3
 	countFor      = time.Second
 	// leastRateShare of camera.fps passes for the full rate.
 	leastRateShare = 0.7
@@ -54,12 +55,15 @@ func (l *lens) recheck(ctx context.Context) { _, _ = l.look(ctx) } // l.err has 
 
 // look gives a shot that was exposed after now.
 func (l *lens) look(ctx context.Context) (shot vision.Shot, err error) {
-	if l.err != nil {
-		return shot, l.err
-	}
-	if shot, err = l.camera.Next(ctx, time.Now().Add(l.delay+delayMargin)); err != nil {
-		time.Sleep(explainWithin)
-		l.err = cmp.Or(l.camera.Check(), err)
+	// A camera that delivers again was only held up by a busy host.
+	for tries := 1; l.err == nil; tries++ {
+		if shot, err = l.camera.Next(ctx, time.Now().Add(l.delay+delayMargin)); err == nil {
+			break
+		}
+		pause(ctx, explainWithin)
+		if l.err = l.camera.Check(); tries == mostStalls {
+			l.err = cmp.Or(l.err, err)
+		}
 	}
 	return shot, l.err
 }

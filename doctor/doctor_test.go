@@ -164,6 +164,16 @@ func TestARunningRigIsJudgedByItsNotesAndNoDeviceIsOpened(t *testing.T) {
 	}
 }
 
+func TestALineCutShortByAPulledCableIsNotKeptAsACorruptLink(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "health")
+	log := NewRecorder(path, slog.New(slog.DiscardHandler)).Log()
+	log.Warn("first", "cause", serialport.ErrDamaged)
+	log.Warn("then", "cause", serialport.ErrMissing)
+	if past := readHealth(path).Past; len(past) != 1 || past[0].Cause != SerialUnplugged {
+		t.Errorf("kept %v", past)
+	}
+}
+
 func TestAnOutsideBrokerIsTimedWithOnlyTheRigsOwnRights(t *testing.T) {
 	desk := fakeDesk(t)
 	device := action.Device{Org: desk.Config.Rig.Org, ID: desk.Config.Rig.Device}

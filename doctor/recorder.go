@@ -21,6 +21,7 @@ const (
 	pollEvery     = 100 * time.Millisecond
 	// repeatAfter spares the disk a fault that is met at each retry.
 	repeatAfter = time.Second
+	onsetWithin = 3 * time.Second
 	// A reset cuts one frame short, so it takes leastDamaged to show a bad link.
 	leastDamaged = 3
 )
@@ -136,9 +137,14 @@ func (r *Recorder) note(f Finding) {
 	}
 }
 
+// onsets are what a fault looks like as it begins: a frozen camera is first a silent one, and a pulled cable cuts a line short.
+var onsets = map[Cause]Cause{CameraFrozen: CameraUnavailable, SerialUnplugged: SerialCorrupt}
+
 func (r *Recorder) remember(f Finding) {
 	f.At = time.Now()
-	r.health.Past = append(slices.DeleteFunc(r.health.Past, func(p Finding) bool { return p.Cause == f.Cause }), f)
+	r.health.Past = append(slices.DeleteFunc(r.health.Past, func(p Finding) bool {
+		return p.Cause == f.Cause || p.Cause == onsets[f.Cause] && f.At.Sub(p.At) < onsetWithin
+	}), f)
 }
 
 func (r *Recorder) save() {

@@ -91,6 +91,8 @@ func openNamedFiles(config configs.Config) error {
 	reader, readerErr := newReader(config)
 	if readerErr == nil {
 		reader.Close()
+	} else if errors.Is(readerErr, os.ErrPermission) {
+		readerErr = nil // its icons are in the data directory, which the next stage checks
 	}
 	return errors.Join(profileErr, certErr, authorityErr, readerErr)
 }
