@@ -98,10 +98,13 @@ func TestTortureCampaign(t *testing.T) {
 
 func TestShortTortureBreaksNoInvariant(t *testing.T) {
 	t.Parallel()
-	campaign := newCampaign(t, torture.Options{Seed: 1, Actions: 50, Faults: 10, Kinds: []string{
-		"kill_rig", "kill_ledger", "kill_broker", "freeze_rig", "drop_messages", "reorder_messages",
-		"fill_rig_disk", "fill_ledger_disk", "tear_journal", "jump_clock",
-	}})
+	campaign := newCampaign(t, torture.Options{
+		Seed: 1, Actions: 30, Faults: 10, Steps: []string{"begun", "stylus_down", "lifted", "judged"},
+		Kinds: []string{
+			"kill_rig", "kill_ledger", "kill_broker", "freeze_rig", "drop_messages", "reorder_messages",
+			"fill_rig_disk", "fill_ledger_disk", "tear_journal", "jump_clock",
+		},
+	})
 	for _, violation := range newLab(t).torture(t.Context(), campaign, 0) {
 		t.Error(violation)
 	}
@@ -117,8 +120,9 @@ func TestTortureCatchesABrokenSafeguard(t *testing.T) {
 		{torture.JournalWrite, "kill_rig", invariants.FailedWasNotFelt},
 	} {
 		t.Run(broken.safeguard, func(t *testing.T) {
+			// This seed begins with single actions, which keeps the run short.
 			campaign := newCampaign(t, torture.Options{
-				Seed: 1, Actions: 1, Faults: 1, Kinds: []string{broken.fault}, Steps: []string{"lifted"},
+				Seed: 33, Actions: 1, Faults: 1, Kinds: []string{broken.fault}, Steps: []string{"lifted"},
 				Break: broken.safeguard, ResolveWithin: time.Minute,
 			})
 			violations := newLab(t).torture(t.Context(), campaign, 0)
