@@ -77,8 +77,8 @@ func (f *feeds) hear(device action.Device, payload []byte) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	one := f.all[address{device, string(m.View)}]
-	// After a silence an earlier time is believed, since the rig's clock may have been set back.
-	if one == nil || m.Error == nil && m.TakenMs <= one.newest.TakenMs && time.Since(one.heard) < slowestRepeat {
+	// Only after a long silence is an earlier time believed, since the rig's clock may have been set back.
+	if one == nil || m.Error == nil && m.TakenMs <= one.newest.TakenMs && time.Since(one.heard) < silenceLimit {
 		return
 	}
 	one.newest, one.heard, one.asked = m, time.Now(), time.Time{}

@@ -9,8 +9,12 @@ import (
 	"github.com/robothand/robothand/vision"
 )
 
-// calibratingRest lengthens a view's rests during a calibration, which is timing the camera.
-const calibratingRest = 4
+const (
+	// calibratingRest lengthens a view's rests during a calibration, which is timing the camera.
+	calibratingRest = 4
+	// cameraViewGap leaves every other frame out of the camera's view at 30 frames/s. Nobody aims by that view.
+	cameraViewGap = 45 * time.Millisecond
+)
 
 // liveView makes one view's frames from the shots that the camera remembers, and so never needs the arm.
 type liveView struct {
@@ -28,14 +32,14 @@ func (v *liveView) close() {
 
 // Live waits for a frame that is newer than the last that it gave of this view.
 func (c *Controller) Live(ctx context.Context, view action.View) (action.LiveFrame, *action.Error) {
-	v, draw := &c.photos.liveCamera, c.photos.liveCamera.monitor.Whole
+	v, draw, gap := &c.photos.liveCamera, c.photos.liveCamera.monitor.Whole, cameraViewGap
 	if view == action.ScreenView {
-		v, draw = &c.photos.liveScreen, c.drawScreen
+		v, draw, gap = &c.photos.liveScreen, c.drawScreen, 0
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	time.Sleep(time.Until(v.rested))
-	shot, err := c.shotAfter(ctx, v.shown)
+	shot, err := c.shotAfter(ctx, v.shown.Add(gap))
 	if err != nil {
 		return action.LiveFrame{}, refusal(err)
 	}

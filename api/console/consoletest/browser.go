@@ -13,8 +13,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
@@ -50,6 +52,9 @@ func Open(t testing.TB, url string) *Browser {
 	_, err = chromedp.Call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchForFaults})
 	b.must(err)
 	b.do(chromedp.Navigate(url))
+	// Reporting each request to the test would cost more than the request does.
+	_, err = chromedp.Call(tab, network.Disable, cdp.Empty{})
+	b.must(err)
 	t.Cleanup(func() {
 		if faults := Eval[[]string](b, "faults"); len(faults) > 0 {
 			t.Errorf("the page had faults: %q", faults)
