@@ -17,6 +17,8 @@ const (
 	placedMM = 0.35
 	// restGlances is how many pictures of a resting head must all disagree before the camera is believed.
 	restGlances = 3
+	// backlog is how late a busy host may hand over frames, which then show a resting head still on its way.
+	backlog = 400 * time.Millisecond
 	// delayMargin is about how much later than reckoned a frame is exposed, since the camera's delay is an upper bound.
 	delayMargin = 10 * time.Millisecond
 	// lastCreep is the end of a move, in which a braking head covers under 0.1 mm.
@@ -76,7 +78,8 @@ func (c *Controller) witness(ctx context.Context, stroke firmware.Stroke, report
 	}
 	c.abandonEarly()
 	err := c.witnessAtRest(ctx, c.Board.Position())
-	if errors.Is(err, errHeadUnseen) { // near the picture's edge, perhaps
+	// Near the picture's edge, where the head parks, its marker is hard to see and to place.
+	if errors.Is(err, errHeadUnseen) || errors.Is(err, errHeadAstray) {
 		if err = c.arm.moveTo(ctx, c.model.ScreenToArm(c.model.Centre())); err == nil {
 			err = c.witnessAtRest(ctx, c.Board.Position())
 		}
@@ -86,7 +89,7 @@ func (c *Controller) witness(ctx context.Context, stroke firmware.Stroke, report
 
 func (c *Controller) witnessAtRest(ctx context.Context, tip space.ArmMM) (err error) {
 	at := latest(c.arm.rested, time.Now().Add(-c.model.Camera.Delay()))
-	for range restGlances {
+	for glances, began := 0, time.Now(); glances < restGlances || errors.Is(err, errHeadAstray) && time.Since(began) < backlog; glances++ {
 		var glance vision.Glance
 		if glance, err = c.eye.Glance(ctx, at); err != nil {
 			return err
