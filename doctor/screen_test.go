@@ -41,7 +41,10 @@ func (s studio) do(err error) {
 }
 
 func (s studio) shoot(spoil func(from gocv.Mat, to *gocv.Mat)) vision.Shot {
-	reply := must(http.Get(s.bench.URL + "/camera.jpg"))
+	reply, err := http.Get(s.bench.URL + "/camera.jpg")
+	if err != nil {
+		s.t.Fatal(err)
+	}
 	defer reply.Body.Close()
 	jpeg := must(io.ReadAll(reply.Body))
 	if spoil != nil {
