@@ -172,7 +172,7 @@ func TestBadRequestsSayWhatToDoAndChangeNothing(t *testing.T) {
 		{"POST /faults", `{"kind":"flood"}`, "use unplug_serial,"},
 		{"POST /faults", `{"kind":"screen_off","dxMm":1}`, "takes no dxMm"},
 		{"POST /faults", `{"kind":"bump_camera","dyMm":1e9}`, "too large"},
-		{"PUT /screen", ``, "send a PNG or JPEG"},
+		{"PUT /screen", ``, "give a PNG or JPEG"},
 		{"PUT /screen", strings.Repeat("x", 32<<20+1), "at most 32 MiB"},
 	} {
 		if status, reply := ask(t, c, bad.route, bad.body); status != http.StatusBadRequest || !strings.Contains(reply, bad.want) {
