@@ -5,9 +5,6 @@ import (
 	"time"
 )
 
-// Calibrating is the state of a rig that takes no actions until its calibration has ended.
-const Calibrating RigState = "calibrating"
-
 // What a CalibrationRequest can do.
 const (
 	StartHandsFree    = "hands_free"

@@ -10,6 +10,8 @@ const (
 	Ready    RigState = "ready"
 	NotReady RigState = "not_ready"
 	Offline  RigState = "offline"
+	// Calibrating takes no actions until its calibration has ended.
+	Calibrating RigState = "calibrating"
 	// Stopped lasts from an emergency stop until a person clears it.
 	Stopped RigState = "stopped"
 )
