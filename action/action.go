@@ -138,6 +138,11 @@ func (a Action) Points() []Point {
 // Touches reports whether an action of this type can touch the phone at all.
 func (t Type) Touches() bool { return t != Wait && t != WaitFor }
 
+// IsOneStroke is true of an action that the stylus makes in one go, with no look in between.
+func (t Type) IsOneStroke() bool {
+	return t == Tap || t == DoubleTap || t == LongPress || t == Swipe || t == Scroll
+}
+
 // withoutDefaults leaves out each field that has its default value.
 func (a Action) withoutDefaults() Action {
 	if a.Duration() == durationsMs[a.Type].of(nil) {

@@ -212,7 +212,7 @@ func (c *Controller) Perform(ctx context.Context, cmd action.Command) action.Out
 func (c *Controller) act(ctx context.Context, t task) (outcome action.Outcome) {
 	err := c.withArm(ctx, func(ctx context.Context) error {
 		t.stopwatch.lap(action.StageQueue)
-		if !procedure.IsOneTouch(t.Action) {
+		if !t.Action.Type.IsOneStroke() {
 			outcome = c.finish(t, c.performSteps(ctx, t), false)
 			return nil
 		}

@@ -150,7 +150,8 @@ func TestRecordedFailureAdvisesANewKeyOnlyWhenNothingHappened(t *testing.T) {
 		} {
 			l.rig.Script(answering(c.outcome))
 			before := len(l.rig.Strokes())
-			first, again := l.act(request(key, tap(100), tap(200))), l.act(request(key, tap(100), tap(200)))
+			batch := request(key, action.Step{Action: action.Action{Type: action.Home}}, tap(200))
+			first, again := l.act(batch), l.act(batch)
 			l.wantStrokes(before + 1)
 			if len(again.Results) != 1 || first.Observation == nil || first.Failure().Retryable != c.retryable || again.Failure().Retryable ||
 				strings.Contains(again.Failure().Next, "new key") != c.newKey || (again.Failure().Code == action.OutcomeUnknown) != c.review {

@@ -81,6 +81,13 @@ func (e *entry) verdict(o action.Outcome) action.Status {
 
 // conclude records the rig's answer.
 func (e *entry) conclude(o action.Outcome) {
+	// Only a board's record, read after the rig was cut off, proves part of one stroke.
+	// Its receipt is the same whether or not the unknown outcome was heard first.
+	if e.verdict(o) == action.PartlyDone && e.Action.IsOneStroke() {
+		e.fail(action.Errorf(action.OutcomeUnknown, "The rig was cut off after the stylus was sent down."))
+		e.hearLate(o)
+		return
+	}
 	e.linkPictures(o)
 	var cause *action.Error
 	switch e.verdict(o) {

@@ -116,6 +116,16 @@ func TestUnknownOutcomeIsResolvedByWhatTheRigProvesLater(t *testing.T) {
 	})
 }
 
+func TestStrokeProvenToBeCutShortIsUnknownAndResolved(t *testing.T) {
+	onEachStore(t, func(t *testing.T, l *lab) {
+		l.rig.Script(answering(action.Outcome{Status: action.Failed, Error: action.Errorf(action.PhoneUnavailable, "Cut short.").Partial()}))
+		l.act(request("k", tap(100)))
+		if r := l.receipt("k"); r.Reason != action.ReasonUnknown || r.RequiresManualReview || r.Resolution.Outcome != action.PartlyDone {
+			t.Errorf("%+v", r)
+		}
+	})
+}
+
 func TestCloseLetsTheActionFinishAndStartsNoMore(t *testing.T) {
 	onEachStore(t, func(t *testing.T, l *lab) {
 		release := l.hold(request("k", tap(100), tap(200)))

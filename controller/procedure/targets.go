@@ -34,11 +34,6 @@ func newSnapshots() *snapshots {
 // Remember keeps a reading that a caller is given, so that its refs can be targets.
 func (p *Phone) Remember(ui action.UI) { p.snapshots.Add(ui.SnapshotID, ui) }
 
-// IsOneTouch reports whether Aim can make one touch by coordinates of an action.
-func IsOneTouch(a action.Action) bool {
-	return a.Type == action.Tap || a.Type == action.DoubleTap || a.Type == action.LongPress || a.Type == action.Swipe || a.Type == action.Scroll
-}
-
 // Aim gives the touch, by coordinates, that a scroll or an action on an element comes to on this screen.
 func (p *Phone) Aim(a action.Action, sight Sight) (action.Action, *action.Resolved, error) {
 	if !sight.Lit {
