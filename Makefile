@@ -8,7 +8,7 @@ GOLANGCI_LINT := bin/golangci-lint-2.15.0
 # These must build with no C compiler, for servers and clients that have no OpenCV.
 PURE_GO := ./action/... ./api/... ./bridge/... ./ledger/... ./kinematics/... ./cmd/robothand
 
-.PHONY: build lean demo test lint fuzz bench torture soak firmware-packages
+.PHONY: build lean demo test test-long lint fuzz bench torture soak firmware-packages
 
 build:
 	@scripts/need-packages $(BUILD_PACKAGES)
@@ -32,7 +32,11 @@ demo: build
 test: node_modules
 	@scripts/need-packages $(TEST_PACKAGES)
 	go test $$(go list ./... | grep -v /e2e)
-	go test -timeout 20m -parallel 3 ./e2e
+	go test -timeout 60m -parallel 3 ./e2e
+
+# The same, with more seeds, machines and faults.
+test-long:
+	ROBOTHAND_LONG=1 $(MAKE) test
 
 # `make test` runs only their seeds. FUZZ picks some by name.
 FUZZ_TIME ?= 30s

@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"testing"
 
 	"github.com/robothand/robothand/action"
@@ -35,7 +34,7 @@ func TestStockGRBLLandsWithinHalfAMillimetre(t *testing.T) {
 // tapAtRandom calibrates afresh, and taps out to the very edge. The calibration tests have other seeds.
 func tapAtRandom(t *testing.T, flags ...string) {
 	seeds := uint64(1)
-	if _, asked := os.LookupEnv("ROBOTHAND_CAMPAIGN"); asked {
+	if thorough {
 		seeds = 5
 	}
 	for seed := range seeds {

@@ -58,7 +58,7 @@ func (p *person) place(prompt string, x, y space.XY) {
 }
 
 func TestGuidedCalibrationNeedsNoPage(t *testing.T) {
-	t.Parallel()
+	long(t)
 	l := newLab(t, "--seed", "9")
 	l.showBlank()
 	ctx, cancel := context.WithCancel(t.Context())

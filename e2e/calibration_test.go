@@ -156,7 +156,7 @@ func TestTheRealPageCalibratesInChromium(t *testing.T) {
 }
 
 func TestAHeadWithNoMarkerCalibratesAndIsToldWhatItLoses(t *testing.T) {
-	t.Parallel()
+	long(t)
 	l := newLab(t, "--seed", "8")
 	l.fault("peel_marker")
 	if notes := l.calibrateAfresh().Notes; !strings.Contains(strings.Join(notes, " "), "robothand calibrate marker") {

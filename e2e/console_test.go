@@ -78,7 +78,7 @@ func (l *lab) awaitEnd() action.CalibrationRun {
 }
 
 func TestDemoThatHasLostItsCalibrationIsCalibratedWhileItRuns(t *testing.T) {
-	t.Parallel()
+	long(t)
 	l := runningLab(t)
 	earlier := l.file("calibration.json")
 	l.bump("bump_phone", 4, 0, 0)

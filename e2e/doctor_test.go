@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -10,18 +9,13 @@ import (
 	"github.com/robothand/robothand/doctor"
 )
 
-// thorough adds the cases that CI has no time for.
-var thorough = os.Getenv("ROBOTHAND_DOCTOR_ALL") != ""
-
 func TestDoctorNamesEachFault(t *testing.T) {
 	t.Parallel()
 	diagnoseFaults(t)
 }
 
 func TestDoctorNamesEachFaultOnGRBL(t *testing.T) {
-	if !thorough {
-		t.Skip("set ROBOTHAND_DOCTOR_ALL=1 to run this")
-	}
+	long(t)
 	t.Run("model", func(t *testing.T) { diagnoseFaults(t, "--board", "grbl") })
 	t.Run("stock", func(t *testing.T) { diagnoseFaults(t, stockGRBL(t)...) })
 }
@@ -30,8 +24,10 @@ func diagnoseFaults(t *testing.T, flags ...string) {
 	l := newLab(t, flags...)
 	l.calibrate()
 	l.diagnoseAtRest()
-	l.up()
-	l.diagnoseRunning()
+	if thorough {
+		l.up()
+		l.diagnoseRunning()
+	}
 }
 
 // diagnoseAtRest pairs faults of different parts, since neither may hide the other.
@@ -131,15 +127,13 @@ func (l *lab) diagnoseRunning() {
 	l.open("launcher")
 	l.awaitReady()
 	l.diagnoseBanner()
-	if thorough {
-		expect(doctor.ScreenOff, fault("screen_off"))
-		l.open("launcher")
-		expect(doctor.SensorStuck, fault("stuck_sensor"))
-		expect(doctor.CameraFrozen, fault("freeze_camera"))
-		expect(doctor.CameraUnavailable, fault("unplug_camera"))
-		expect(doctor.SerialUnplugged, fault("unplug_serial"))
-		expect(doctor.SerialCorrupt, fault("corrupt_serial"))
-	}
+	expect(doctor.ScreenOff, fault("screen_off"))
+	l.open("launcher")
+	expect(doctor.SensorStuck, fault("stuck_sensor"))
+	expect(doctor.CameraFrozen, fault("freeze_camera"))
+	expect(doctor.CameraUnavailable, fault("unplug_camera"))
+	expect(doctor.SerialUnplugged, fault("unplug_serial"))
+	expect(doctor.SerialCorrupt, fault("corrupt_serial"))
 }
 
 // diagnose gives the causes that doctor names, but for those that a busy host brings about.

@@ -85,7 +85,7 @@ func TestDemoKeepsItsCalibrationAndReceiptsOverAKill(t *testing.T) {
 
 func TestLostGroundNeverCommits(t *testing.T) {
 	t.Parallel()
-	for name, flags := range map[string][]string{"with a sensor": nil, "without a sensor": {"--no-sensor"}} {
+	for name, flags := range map[string][]string{"with a sensor": nil, "without a sensor": {"--board", "grbl", "--no-sensor"}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			l := runningLab(t, flags...)

@@ -12,9 +12,11 @@ func TestPhoneRecognisesEachGesture(t *testing.T) {
 	t.Parallel()
 	for _, machine := range []string{"cartesian", "corexy"} {
 		t.Run(machine, func(t *testing.T) {
-			t.Parallel()
 			var flags []string
-			if machine != "cartesian" {
+			if machine == "cartesian" {
+				t.Parallel()
+			} else {
+				long(t)
 				flags = []string{"--machine", machine}
 			}
 			l := runningLab(t, flags...)

@@ -10,7 +10,7 @@ import (
 
 func TestBoardResolvesOutcomesThatWereCutOff(t *testing.T) {
 	t.Parallel()
-	l := runningLab(t, "--board", "native")
+	l := runningLab(t)
 	l.showBlank()
 	resolved := func(key string) action.Status {
 		eventually(t, "the board to resolve "+key, func() bool {
@@ -45,7 +45,7 @@ func TestBoardResolvesOutcomesThatWereCutOff(t *testing.T) {
 
 func TestStylusLiftsWhenItsHostDies(t *testing.T) {
 	t.Parallel()
-	l := runningLab(t, "--board", "native")
+	l := runningLab(t)
 	l.showBlank()
 	press := action.Action{Type: action.LongPress, Target: action.At(540, 600), DurationMs: new(5000)}
 	var killed time.Time

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -111,9 +110,7 @@ func TestGRBLRigFinishesAStrokeOnSIGTERM(t *testing.T) {
 }
 
 func TestSIGTERMCutsLongTypingShortAndSaysSo(t *testing.T) {
-	if os.Getenv("ROBOTHAND_LONG") == "" {
-		t.Skip("set ROBOTHAND_LONG=1 to wait out a rig's 8 s of grace")
-	}
+	long(t)
 	l, _, rig := servicesLab(t)
 	l.open("signin")
 	l.do("", tapText("Email"))

@@ -14,7 +14,7 @@ import (
 
 // emulateVariable, when set, also tries the AVR image with each machine and
 // stylus in real time, which takes minutes. Package native does that on a made-up clock.
-const emulateVariable = "ROBOTHAND_EMULATE_ALL"
+const emulateVariable = "ROBOTHAND_LONG"
 
 // unoImage stays open, so that it needs no name that would outlive the tests.
 var unoImage *os.File
