@@ -64,7 +64,7 @@ torture:
 MINUTES ?= 30
 soak:
 	@scripts/need-packages $(BUILD_PACKAGES)
-	GOFLAGS=-tags=matprofile ROBOTHAND_SOAK=$(MINUTES)m go test ./e2e -v -count 1 -timeout 0 -run '^TestSoak$$'
+	GOFLAGS=-tags=matprofile ROBOTHAND_SOAK=$(MINUTES)m go test ./e2e -v -count 1 -timeout 0 -run '^TestSoak'
 
 lint: $(GOLANGCI_LINT) node_modules
 	@scripts/need-packages $(LINT_PACKAGES)

@@ -1,17 +1,16 @@
 package e2e
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
+	"github.com/prometheus/procfs"
 
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/sim"
@@ -46,12 +45,17 @@ var soaked = []struct {
 	{"process_resident_memory_bytes", 15e6}, {"go_goroutines", 4}, {"process_open_fds", 4}, {"robothand_mats", 4},
 }
 
-// TestSoak runs rig, broker and ledger in one process, so its figures bound those of a rig alone.
-func TestSoak(t *testing.T) {
+func soakLength(t *testing.T) time.Duration {
 	length, err := time.ParseDuration(os.Getenv("ROBOTHAND_SOAK"))
 	if err != nil {
 		t.Skip("run `make soak`")
 	}
+	return length
+}
+
+// TestSoakLeavesNothingBehind runs rig, broker and ledger in one process, whose metrics then cover all three.
+func TestSoakLeavesNothingBehind(t *testing.T) {
+	length := soakLength(t)
 	l, random := runningLab(t), rand.New(rand.NewPCG(1, 2))
 	var rounds []map[string]float64
 	for began := time.Now(); time.Since(began) < length; {
@@ -66,24 +70,10 @@ func TestSoak(t *testing.T) {
 			now[soaked[0].name]/1e6, now[soaked[1].name], now[soaked[2].name], now[soaked[3].name], journal.Size()/1000)
 	}
 
-	const idleFor = 30 * time.Second
-	time.Sleep(3 * time.Second) // the last pictures are still being made
-	before := l.metrics()
-	time.Sleep(idleFor)
-	idle := (l.metrics()["process_cpu_seconds_total"] - before["process_cpu_seconds_total"]) / idleFor.Seconds()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", l.server.cmd.Process.Pid))
-	must(t, err)
-	var peakKB float64
-	_, after, _ := strings.Cut(string(status), "VmHWM:")
-	_, err = fmt.Sscan(after, &peakKB)
-	must(t, err)
-	if t.Logf("idle: %.1f %% of a core; peak: %.0f MB", 100*idle, peakKB*1024/1e6); idle > 0.15 || peakKB*1024 > 300e6 {
-		t.Error("the goals are 15 % and 300 MB")
-	}
-
+	l.server.footprint()
 	quarter := max(len(rounds)/4, 1)
 	for _, figure := range soaked {
-		if _, reported := before[figure.name]; !reported {
+		if _, reported := rounds[0][figure.name]; !reported {
 			t.Errorf("there is no %s", figure.name)
 		}
 		early, late := median(rounds[quarter:2*quarter], figure.name), median(rounds[len(rounds)-quarter:], figure.name)
@@ -91,6 +81,43 @@ func TestSoak(t *testing.T) {
 			t.Errorf("%s grows", figure.name)
 		}
 	}
+}
+
+// TestSoakedRigIsSmallAndIdlesCheaply needs only long enough for its memory to level off.
+func TestSoakedRigIsSmallAndIdlesCheaply(t *testing.T) {
+	length := soakLength(t) / 6
+	l, random := newLab(t), rand.New(rand.NewPCG(1, 2))
+	l.calibrate()
+	config := l.config(`broker: {listen: "127.0.0.1:0"}`, "phone: {profile: bench}")
+	l.serve("ledger", "--json", "--config", config)
+	rig := start(t, "rig", "--json", "--config", config)
+	rig.ready()
+	l.awaitReady()
+	for began := time.Now(); time.Since(began) < length; {
+		l.soakRound(random)
+	}
+	if idle, peak := rig.footprint(); idle > 0.15 || peak > 300e6 {
+		t.Error("the goals are 15 % and 300 MB")
+	}
+}
+
+// footprint is the share of a core that a process takes with nothing to do, and the most bytes that it has had resident.
+func (p *process) footprint() (idle float64, peak uint64) {
+	const idleFor = 20 * time.Second
+	proc, err := procfs.NewProc(p.cmd.Process.Pid)
+	must(p.t, err)
+	cpuSeconds := func(after time.Duration) float64 {
+		time.Sleep(after)
+		stat, err := proc.Stat()
+		must(p.t, err)
+		return stat.CPUTime()
+	}
+	before := cpuSeconds(3 * time.Second) // the last pictures are still being made
+	idle = (cpuSeconds(idleFor) - before) / idleFor.Seconds()
+	status, err := proc.NewStatus()
+	must(p.t, err)
+	p.t.Logf("%s idles at %.1f %% of a core, and has peaked at %d MB; %d MB of it is now program and libraries", p.cmd.Args[1], 100*idle, status.VmHWM/1e6, status.RssFile/1e6)
+	return idle, status.VmHWM
 }
 
 func median(rounds []map[string]float64, name string) float64 {
