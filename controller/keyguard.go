@@ -127,7 +127,7 @@ func (g *keyGuard) checkAtRest(ctx context.Context) error {
 		return action.Errorf(action.ProviderError, "The screen changed under the stylus, so it stopped pressing keys.")
 	}
 	if g.justChecked = true; g.model.Marker != nil {
-		if err := g.witnessAtRest(ctx, here); err != nil && !errors.Is(err, errHeadUnseen) {
+		if err := g.witnessAtRest(ctx, here, backlog); err != nil && !errors.Is(err, errHeadUnseen) {
 			return g.misplaced(err)
 		}
 	}

@@ -48,7 +48,7 @@ func (c *Controller) judgeRecalled(ctx context.Context, noted journal.Stroke, re
 	if outcome.Status != action.Committed || c.model.Marker == nil {
 		return outcome
 	}
-	rests := func(at *space.ArmMM) bool { return at != nil && c.witnessAtRest(ctx, *at) == nil }
+	rests := func(at *space.ArmMM) bool { return at != nil && c.witnessAtRest(ctx, *at, backlog) == nil }
 	if !rests(noted.Rest) && !rests(noted.Next) {
 		return action.Outcome{Status: action.Unknown}
 	}

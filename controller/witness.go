@@ -77,19 +77,20 @@ func (c *Controller) witness(ctx context.Context, stroke firmware.Stroke, report
 		at = glance.Exposed
 	}
 	c.abandonEarly()
-	err := c.witnessAtRest(ctx, c.Board.Position())
+	err := c.witnessAtRest(ctx, c.Board.Position(), 0)
 	// Near the picture's edge, where the head parks, its marker is hard to see and to place.
 	if errors.Is(err, errHeadUnseen) || errors.Is(err, errHeadAstray) {
 		if err = c.arm.moveTo(ctx, c.model.ScreenToArm(c.model.Centre())); err == nil {
-			err = c.witnessAtRest(ctx, c.Board.Position())
+			err = c.witnessAtRest(ctx, c.Board.Position(), backlog)
 		}
 	}
 	return err
 }
 
-func (c *Controller) witnessAtRest(ctx context.Context, tip space.ArmMM) (err error) {
+// witnessAtRest goes on looking at a head that seems astray until its patience ends.
+func (c *Controller) witnessAtRest(ctx context.Context, tip space.ArmMM, patience time.Duration) (err error) {
 	at := latest(c.arm.rested, time.Now().Add(-c.model.Camera.Delay()))
-	for glances, began := 0, time.Now(); glances < restGlances || errors.Is(err, errHeadAstray) && time.Since(began) < backlog; glances++ {
+	for glances, began := 0, time.Now(); glances < restGlances || errors.Is(err, errHeadAstray) && time.Since(began) < patience; glances++ {
 		var glance vision.Glance
 		if glance, err = c.eye.Glance(ctx, at); err != nil {
 			return err
