@@ -13,6 +13,12 @@ struct chip {
 	struct spared spared;
 };
 
+// Go pads packed structs differently, so only C can find a field that follows the queue.
+static void start(struct chip *c)
+{
+	board_start(&c->board, &c->spared);
+}
+
 static struct slice tick(struct chip *c, uint8_t inputs)
 {
 	struct slice out;
@@ -94,7 +100,7 @@ func (b *Board) Run(until time.Duration) error {
 
 func (b *Board) beginSlice() {
 	if !b.running && b.now >= b.bootsAt {
-		C.board_start(&b.chip.board, &b.chip.spared)
+		C.start(b.chip)
 		b.running = true
 	}
 	if !b.running {
