@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/space"
 )
 
 // contactWatch is a board that tells, of each stroke that it finishes, whether the sensor closed.
@@ -27,6 +28,8 @@ func (w contactWatch) Strokes(ctx context.Context, strokes []firmware.Stroke) ([
 	w.note(reports...)
 	return reports, err
 }
+
+func (w contactWatch) RestsAt(s firmware.Stroke) space.ArmMM { return firmware.RestsAt(w.Board, s) }
 
 func (w contactWatch) note(reports ...firmware.Report) {
 	for _, report := range reports {

@@ -27,6 +27,7 @@ import (
 	"github.com/robothand/robothand/controller/journal"
 	"github.com/robothand/robothand/firmware"
 	"github.com/robothand/robothand/firmware/gpio"
+	"github.com/robothand/robothand/firmware/native"
 	"github.com/robothand/robothand/firmware/probe"
 	"github.com/robothand/robothand/firmware/serialport"
 	"github.com/robothand/robothand/setup"
@@ -210,5 +211,16 @@ func TestEveryCauseIsInTheManual(t *testing.T) {
 		if !strings.Contains(manual, "`"+string(cause)+"`") {
 			t.Errorf("docs/setup.md lacks %s", cause)
 		}
+	}
+}
+
+func TestRecordedBoardStillKnowsWhereAFlingRests(t *testing.T) {
+	config := configs.Default()
+	driver := native.New(native.Options{Board: config.Board, Machine: config.Machine, Stylus: config.Stylus})
+	from := config.Machine.Middle()
+	fling := firmware.Stroke{At: from, To: &space.ArmMM{X: from.X + 30, Y: from.Y}, Hold: 150 * time.Millisecond}
+	recorder := NewRecorder(filepath.Join(t.TempDir(), "health"), slog.New(slog.DiscardHandler))
+	if got, want := firmware.RestsAt(recorder.Sensed(driver), fling), driver.RestsAt(fling); got != want || got.X < fling.To.X+1 {
+		t.Errorf("a fling to %v rests at %v, and the driver says %v", *fling.To, got, want)
 	}
 }

@@ -4,6 +4,7 @@
 package firmware
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -63,6 +64,16 @@ func OneByOne(ctx context.Context, board Board, strokes []Stroke) (reports []Rep
 		}
 	}
 	return reports, nil
+}
+
+// RestsAt is where a finished stroke leaves a board's head: at the stroke's end,
+// unless the board has a RestsAt method, which allows for a fling's run-out. A
+// board that wraps another must have that method too, or it hides the other's.
+func RestsAt(board Board, s Stroke) space.ArmMM {
+	if planner, ok := board.(interface{ RestsAt(Stroke) space.ArmMM }); ok {
+		return planner.RestsAt(s)
+	}
+	return *cmp.Or(s.To, &s.At)
 }
 
 // Stroke is one gesture on the glass.

@@ -14,6 +14,8 @@ import (
 
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/firmware/native"
+	"github.com/robothand/robothand/space"
 )
 
 const ms = time.Millisecond
@@ -215,6 +217,18 @@ func TestStuckSensorUnfinishesAStrokeAndRefusesTheNext(t *testing.T) {
 		}
 		if set(h.sensor, gpio.High, ms); board.Check() != nil {
 			t.Errorf("a mended sensor gives %v", board.Check())
+		}
+	})
+}
+
+func TestSensedBoardStillKnowsWhereAFlingRests(t *testing.T) {
+	config := configs.Default()
+	driver := native.New(native.Options{Board: config.Board, Machine: config.Machine, Stylus: config.Stylus})
+	from := config.Machine.Middle()
+	fling := firmware.Stroke{At: from, To: &space.ArmMM{X: from.X + 30, Y: from.Y}, Hold: 150 * time.Millisecond}
+	onHeader(t, func(t *testing.T, h *header) {
+		if got, want := firmware.RestsAt(h.Sensing(driver), fling), driver.RestsAt(fling); got != want || got.X < fling.To.X+1 {
+			t.Errorf("a fling to %v rests at %v, and the driver says %v", *fling.To, got, want)
 		}
 	})
 }
