@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/space"
 )
 
@@ -16,9 +17,11 @@ func (s *session) declare(ctx context.Context, at space.ArmMM) error {
 	was := s.Board.Position()
 	shift := func(p *space.ArmMM) { p.X, p.Y = p.X+at.X-was.X, p.Y+at.Y-was.Y }
 	shift(&s.model.Arm.Clear)
-	for i := range s.fitted {
-		shift(&s.fitted[i].Arm)
-		shift(&s.fitted[i].From)
+	for _, touches := range [][]model.Touch{s.fitted, s.heldOut} {
+		for i := range touches {
+			shift(&touches[i].Arm)
+			shift(&touches[i].From)
+		}
 	}
 	for i := range s.sights {
 		shift(&s.sights[i].tip)
