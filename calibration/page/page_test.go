@@ -76,6 +76,18 @@ func TestATouchFromBeforeTheStrokeIsNotTakenForIt(t *testing.T) {
 	}
 }
 
+func TestAPersonsTouchesDoNotCrowdOutTheRobots(t *testing.T) {
+	url, visit := opened(t)
+	for range 3 * cap(visit.server.felt) {
+		post(t, url+"touch", `{"x": 1}`)
+	}
+	setOff := time.Now()
+	post(t, url+"touch", `{"x": 2}`)
+	if felt, came, err := visit.Touched(t.Context(), setOff, time.Minute); err != nil || !came || felt.X != 2 {
+		t.Errorf("got %+v, %v, %v", felt, came, err)
+	}
+}
+
 func TestOnlyTheSecretAddressAndSoundMessagesCount(t *testing.T) {
 	url, visit := opened(t)
 	root := url[:len(url)-13]

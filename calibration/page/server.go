@@ -92,10 +92,19 @@ func receive[T any](take func(T)) http.HandlerFunc {
 	}
 }
 
-func offer[T any](into chan<- T, message T) {
-	select {
-	case into <- message:
-	default: // nobody is asking, as when a person touches the screen
+// offer makes room by dropping the oldest. Nobody asks while a person handles the
+// phone, and their touches must not crowd out the robot's first.
+func offer[T any](into chan T, message T) {
+	for {
+		select {
+		case into <- message:
+			return
+		default:
+		}
+		select {
+		case <-into:
+		default:
+		}
 	}
 }
 
