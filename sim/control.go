@@ -60,10 +60,7 @@ func (b *Bench) postOpen(r *http.Request) error {
 	case (open.App == "") == (open.URL == ""):
 		return fmt.Errorf("name either an app or a url, as in %s", example)
 	case open.App != "":
-		if err := b.phone.Customise(open.Dark, open.Keyboard); err != nil {
-			return err
-		}
-		return b.phone.OpenTurned(open.App, open.Rotation)
+		return b.phone.Open(phone.Opening{App: open.App, Rotation: open.Rotation, Dark: open.Dark, Keyboard: open.Keyboard})
 	case open.Rotation != phone.Upright:
 		return errors.New("a page does not turn; leave the rotation out")
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func (h *hand) open(t rapid.TB, app string, field int) {
-	if err := h.OpenApp(app); err != nil {
+	if err := h.Open(Opening{App: app}); err != nil {
 		t.Fatal(err)
 	}
 	h.tap(centre(fields[field].box))

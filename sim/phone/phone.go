@@ -5,7 +5,6 @@
 package phone
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"sync"
 	"time"
@@ -140,51 +139,6 @@ func (p *Phone) State() State {
 		state.Screen = "off"
 	}
 	return state
-}
-
-// OpenApp opens an app afresh. The count of payments is never reset.
-func (p *Phone) OpenApp(name string) error { return p.OpenTurned(name, Upright) }
-
-// OpenTurned opens an app in landscape. Only the settings turn, and leaving them turns the interface back.
-func (p *Phone) OpenTurned(name string, rotation Rotation) error {
-	if name != launcherScreen && name != lockScreen && iconOf(name) < 0 {
-		return fmt.Errorf("this phone has no app %q; open launcher, settings, shop, signin, notes, messages, browser or lock", name)
-	}
-	if rotation != Upright && (name != settingsScreen || rotation != Left && rotation != Right) {
-		return fmt.Errorf("%s does not turn by %d degrees; open settings with a rotation of 0, 90 or 270", name, rotation)
-	}
-	p.byHand(func() {
-		p.apps.secured, p.apps.lock = name == lockScreen, lock{}
-		p.apps.forms.erase(name)
-		if p.apps.open(launcherScreen); iconOf(name) >= 0 {
-			p.apps.launch(name)
-		}
-		p.apps.rotation = rotation
-		switch name {
-		case settingsScreen:
-			p.apps.switches = factorySwitches
-		case shopScreen:
-			p.apps.cart, p.apps.markUpCents = basket{}, 0
-		case lockScreen:
-			p.apps.lock.screen = lockScreen
-		}
-	})
-	return nil
-}
-
-// Customise chooses the theme, and the keyboard's layout: qwerty (the default), qwertz or azerty.
-func (p *Phone) Customise(dark bool, layout string) error {
-	if layout == "qwerty" {
-		layout = ""
-	}
-	if _, known := letterRows[layout]; !known {
-		return fmt.Errorf("this phone has no keyboard %q; use qwerty, qwertz or azerty", layout)
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.apps.dark, p.apps.keyboard.layout = dark, layout
-	p.showNow()
-	return nil
 }
 
 // ShowApps leaves a picture or a page, for the app that was open before it.

@@ -13,7 +13,7 @@ func TestLandscapeSettingsAreDrawnAndTouchedWhereTheyAppear(t *testing.T) {
 		Right: {space.ScreenPx{X: 385, Y: 170}, space.ScreenPx{X: 880, Y: 900}, space.ScreenPx{X: 459, Y: 900}},
 	} {
 		h, painter := newHand(1), Painter{}
-		if err := h.OpenTurned(settingsScreen, rotation); err != nil {
+		if err := h.Open(Opening{App: settingsScreen, Rotation: rotation}); err != nil {
 			t.Fatal(err)
 		}
 		if got := painter.Paint(h.View()).RGBAAt(int(at.track.X), int(at.track.Y)); got != accent {
@@ -28,7 +28,7 @@ func TestLandscapeSettingsAreDrawnAndTouchedWhereTheyAppear(t *testing.T) {
 			t.Errorf("at %d°, the touch is logged at %v", rotation, felt)
 		}
 	}
-	if h := newHand(1); h.OpenTurned(shopScreen, Left) == nil || h.OpenTurned(settingsScreen, 180) == nil {
+	if h := newHand(1); h.Open(Opening{App: shopScreen, Rotation: Left}) == nil || h.Open(Opening{App: settingsScreen, Rotation: 180}) == nil {
 		t.Error("a rotation that the phone does not have was taken")
 	}
 }
