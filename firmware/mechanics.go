@@ -68,8 +68,10 @@ func (m Mechanics) Pressed(p space.ArmMM) kinematics.Tip {
 	return m.Hover(p)
 }
 
+func (m Mechanics) hasHeight() bool { return len(m.Joints) == len(kinematics.Joints{}) }
+
 func (m Mechanics) tip(p space.ArmMM, aboveMM float64) kinematics.Tip {
-	if len(m.Joints) < len(kinematics.Joints{}) {
+	if !m.hasHeight() {
 		return kinematics.Tip{At: p}
 	}
 	return m.Glass.Above(p, aboveMM)
@@ -163,5 +165,5 @@ func (m Mechanics) presses(p space.ArmMM) bool {
 }
 
 func (m Mechanics) believes(p space.ArmMM) bool {
-	return len(m.Joints) < len(kinematics.Joints{}) || m.Glass.Above(p, 0).HeightMM >= m.floor.Above(p, 0).HeightMM
+	return !m.hasHeight() || m.Glass.Above(p, 0).HeightMM >= m.floor.Above(p, 0).HeightMM
 }

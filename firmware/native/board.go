@@ -81,11 +81,16 @@ func (b *Board) Tune(tuning firmware.Tuning) {
 	b.set(func() { b.planner = p })
 }
 
+// tuned is the planner, for a method that may be called at any time.
+func (b *Board) tuned() planner {
+	b.known.Lock()
+	defer b.known.Unlock()
+	return b.planner
+}
+
 // Abilities does no I/O.
 func (b *Board) Abilities() firmware.Abilities {
-	b.known.Lock()
-	p := b.planner
-	b.known.Unlock()
+	p := b.tuned()
 	return p.Abilities(p.doubleTaps(), p.flings())
 }
 
@@ -111,6 +116,16 @@ func (b *Board) Check() error {
 	default:
 		return nil
 	}
+}
+
+// Damaged counts the frames that this connection has had to throw away. It does no I/O.
+func (b *Board) Damaged() int {
+	b.known.Lock()
+	defer b.known.Unlock()
+	if b.link == nil {
+		return 0
+	}
+	return b.link.look().damaged
 }
 
 // Position is where the head last came to rest.
@@ -151,13 +166,19 @@ func (b *Board) Recall(ctx context.Context, id uint64) (firmware.Report, bool, e
 	if err := b.reach(ctx); err != nil {
 		return firmware.Report{}, false, err
 	}
-	var r record
-	b.link.forget()
 	defer b.link.forget()
-	if _, err := b.await(ctx, func(view) (told bool) { r, told = b.link.record(id, true); return told }); err != nil {
+	r, err := b.askRecord(ctx, id)
+	if err != nil {
 		return firmware.Report{}, false, err
 	}
 	return b.planner.report(r), r.Fate != fateAbsent, nil
+}
+
+// askRecord takes no copy that the board sent earlier.
+func (b *Board) askRecord(ctx context.Context, id uint64) (r record, err error) {
+	b.link.forget()
+	_, err = b.await(ctx, func(view) (told bool) { r, told = b.link.record(id, true); return told })
+	return r, err
 }
 
 // Close halts the board, which lifts the stylus, and releases the port for good.

@@ -11,7 +11,6 @@ import (
 var (
 	errClosed     = errors.New("it has been closed")
 	errNotHomed   = errors.New("it has not homed yet")
-	errReset      = serialport.ErrRestarted
 	errNoGreeting = errors.New("nothing answers in the protocol of robothand's firmware; check board.port, then run robothand flash, " +
 		"or set board.kind to grbl for a board that runs GRBL")
 	errSpentID = errors.New("a stroke with this id has run or was recalled, and none runs twice; give each stroke its own id")

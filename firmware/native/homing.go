@@ -157,19 +157,3 @@ func (b *Board) placeAt(ctx context.Context, pose kinematics.Joints) error {
 	b.at = place.At
 	return nil
 }
-
-func (b *Board) moveTo(ctx context.Context, to space.ArmMM) error {
-	move, _, err := b.planner.approach(b.at, to)
-	if err == nil {
-		err = b.travel(ctx, move)
-	}
-	if err == nil {
-		b.set(func() { b.position = to })
-	}
-	return err
-}
-
-func (b *Board) travel(ctx context.Context, move motion) error {
-	b.at = move.end
-	return b.perform(ctx, move.commands(kindMove, 0)...)
-}

@@ -16,13 +16,3 @@ func Tally(heard []byte) (sound, damaged int) {
 	}
 	return sound, frames.damaged
 }
-
-// Damaged counts the frames that this connection has had to throw away. It does no I/O.
-func (b *Board) Damaged() int {
-	b.known.Lock()
-	defer b.known.Unlock()
-	if b.link == nil {
-		return 0
-	}
-	return b.link.look().damaged
-}

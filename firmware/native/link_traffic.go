@@ -111,7 +111,7 @@ func (l *link) receive(k kind, body []byte, heard time.Time) {
 		if s.Session == l.session {
 			l.accept(s, heard)
 		} else if l.view.greeted {
-			l.fail(errReset)
+			l.fail(serialport.ErrRestarted)
 		}
 	case k == kindRecord && unpack(body, &r):
 		l.records[r.ID] = r

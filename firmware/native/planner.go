@@ -82,8 +82,6 @@ type motion struct {
 	pieces []piece
 	ms     int
 	end    steps
-	// tangled is true when a path could not be put into pieces.
-	tangled bool
 }
 
 // follow adds the poses of a duration, in about half of the board's queue at most.
@@ -100,7 +98,6 @@ func (m *motion) follow(p planner, takes time.Duration, at func(time.Duration) k
 		pieces = way.fit(tolerance)
 	}
 	m.pieces, m.ms, m.end = append(m.pieces, pieces...), m.ms+len(way)-1, way.end()
-	m.tangled = m.tangled || takes > longestTouchMS*time.Millisecond || len(m.pieces) > queuePieces
 }
 
 func (m *motion) rest(d time.Duration) {
@@ -111,7 +108,7 @@ func (m *motion) rest(d time.Duration) {
 }
 
 func (m motion) check() error {
-	if m.tangled || len(m.pieces) > queuePieces || m.ms > longestTouchMS {
+	if len(m.pieces) > queuePieces || m.ms > longestTouchMS {
 		return fmt.Errorf("%w: the move is too long for the board to hold; make it shorter or quicker", firmware.ErrUnsupported)
 	}
 	return nil

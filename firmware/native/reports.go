@@ -85,9 +85,8 @@ func (q *batch) stop(ctx context.Context) error {
 	}
 	cut := false
 	for len(q.legs) > 0 && !q.legs[0].sent.IsZero() && reached(v.TouchesBegun, q.legs[0].touch) {
-		var r record
-		q.link.forget()
-		if _, err := q.await(context.WithoutCancel(ctx), func(view) (told bool) { r, told = q.link.record(q.legs[0].ID, true); return told }); err != nil {
+		r, err := q.askRecord(context.WithoutCancel(ctx), q.legs[0].ID)
+		if err != nil {
 			return q.lose(err)
 		}
 		q.conclude(v, r)

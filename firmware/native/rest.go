@@ -9,9 +9,7 @@ import (
 
 // RestsAt is where a finished stroke leaves the head. A fling brakes beyond its end. It does no I/O.
 func (b *Board) RestsAt(s firmware.Stroke) space.ArmMM {
-	b.known.Lock()
-	p := b.planner
-	b.known.Unlock()
+	p := b.tuned()
 	if s, err := p.Admit(s); err == nil && s.Flings() && p.flings() {
 		pose, _ := p.Inverse(p.Hover(s.At)) // Admit has reached it
 		if g, err := p.gesture(s, p.steps(pose), 0); err == nil {
