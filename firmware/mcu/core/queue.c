@@ -37,7 +37,6 @@ static enum halt stage_piece(struct queue *q, const struct piece *p)
 		return HALT_SOFT_LIMIT;
 	memcpy(q->place.at, end, sizeof end);
 	q->pieces[wrap(q->first_piece + q->piece_count++, PIECES)] = *p;
-	q->staged++;
 	q->staged_ms += p->ms;
 	return HALT_NONE;
 }
@@ -94,9 +93,7 @@ enum halt queue_commit(struct queue *q, const struct job_head *head, const struc
 	job->timing.presses = 0;
 	if (timing)
 		job->timing = *timing;
-	job->pieces = q->staged;
 	job->ms_left = q->staged_ms;
-	q->staged = 0;
 	q->staged_ms = 0;
 	return HALT_NONE;
 }
@@ -110,7 +107,6 @@ const struct piece *queue_take_piece(struct queue *q)
 {
 	const struct piece *p = &q->pieces[q->first_piece];
 
-	q->jobs[q->first_job].pieces--;
 	q->first_piece = wrap(q->first_piece + 1, PIECES);
 	q->piece_count--;
 	return p;
@@ -124,6 +120,6 @@ void queue_drop_job(struct queue *q)
 
 void queue_clear(struct queue *q)
 {
-	q->job_count = q->piece_count = q->staged = 0;
+	q->job_count = q->piece_count = 0;
 	q->staged_ms = 0;
 }

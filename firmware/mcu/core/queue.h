@@ -13,7 +13,6 @@ enum { JOBS = 4, PIECES = 40 };
 struct job {
 	uint8_t id[ID_BYTES];
 	struct timing timing; /* presses is 0 for a move */
-	uint8_t pieces;
 	uint16_t ms_left; /* of its pieces */
 };
 
@@ -24,8 +23,7 @@ struct queue {
 	uint8_t first_job, job_count;
 	struct piece pieces[PIECES];
 	uint8_t first_piece, piece_count;
-	/* The last pieces, which belong to no job yet. */
-	uint8_t staged;
+	/* The time of the last pieces, which belong to no job yet. */
 	uint16_t staged_ms;
 };
 
