@@ -1,7 +1,6 @@
 package calibration
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,8 +22,6 @@ const (
 	// Glare is heavy when more than mostDazzled of the dots are this bright on a black screen.
 	dazzlingLevel = 240
 	mostDazzled   = 0.03
-	// unsureMM is how far off centre the phone may lie, for a machine that has only the phone to go by.
-	unsureMM = 10
 	// stayMM is how far the screen may seem to move, and count as being where it was.
 	stayMM = 0.2
 )
@@ -36,43 +33,6 @@ var (
 	errOutOfView = errors.New("part of the screen is outside the camera's picture; move the phone towards its middle, or raise the camera")
 	errGlare     = errors.New("glare blots out part of the screen; move or shade the lamp that the glass reflects, or tilt the camera")
 )
-
-// stepAside readies the board, so that a fault in it shows before anyone has fetched the phone.
-func (s *session) stepAside(ctx context.Context) error {
-	if err := s.Board.Prepare(ctx); err != nil {
-		return err
-	}
-	if !s.homes() {
-		return s.Board.Declare(ctx, s.middle()) // for now, so that it can be jogged either way
-	}
-	return s.Board.MoveTo(ctx, s.outskirts()[0])
-}
-
-// outskirts lists places that may leave the screen in view, the nearest first.
-// With no switches the corners are not known to exist, so those are the sides.
-func (s *session) outskirts() (places []space.ArmMM) {
-	least, most, middle := s.model.Arm.Least, s.model.Arm.Most, s.middle()
-	far := []space.ArmMM{least, most, {X: least.X, Y: most.Y}, {X: most.X, Y: least.Y}}
-	if !s.homes() {
-		far = []space.ArmMM{{X: middle.X, Y: most.Y - unsureMM}, {X: middle.X, Y: least.Y + unsureMM}, {X: most.X - unsureMM, Y: middle.Y}, {X: least.X + unsureMM, Y: middle.Y}}
-	}
-	for _, p := range far {
-		places = append(places, s.withinReach(p))
-	}
-	here := s.Board.Position()
-	slices.SortStableFunc(places, func(a, b space.ArmMM) int {
-		return cmp.Compare(int(space.Distance(here, a)), int(space.Distance(here, b)))
-	})
-	return places
-}
-
-// withinReach draws a place towards the middle until the machine reaches it.
-func (s *session) withinReach(p space.ArmMM) space.ArmMM {
-	for inwards := 0; inwards < 200 && !s.machine.Reaches(p); inwards++ {
-		p = space.Between(p, s.middle(), 0.01)
-	}
-	return p
-}
 
 // fitCamera fits the camera half of the model, from a place where the arm leaves the screen in view.
 func (s *session) fitCamera(ctx context.Context) error {
@@ -169,8 +129,8 @@ func (s *session) readPattern(ctx context.Context) (seen float64, err error) {
 }
 
 func checkSides(of string, size image.Point) error {
-	if min(size.X, size.Y) < 64 || max(size.X, size.Y) > model.MaxSidePx {
-		return fmt.Errorf("a %s of %d × %d pixels can't be calibrated; each side must be from 64 to %d", of, size.X, size.Y, model.MaxSidePx)
+	if min(size.X, size.Y) < model.MinSidePx || max(size.X, size.Y) > model.MaxSidePx {
+		return fmt.Errorf("a %s of %d × %d pixels can't be calibrated; each side must be from %d to %d", of, size.X, size.Y, model.MinSidePx, model.MaxSidePx)
 	}
 	return nil
 }

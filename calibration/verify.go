@@ -45,7 +45,7 @@ func revisit(rig Rig, server *page.Server, invite func() error) (*session, []sta
 
 // resume sets the rig up as the earlier calibration has it, and parks.
 func (s *session) resume(ctx context.Context) error {
-	if s.model.Arm.Least != s.Earlier.Arm.Least || s.model.Arm.Most != s.Earlier.Arm.Most || !s.homes() && s.Earlier.Marker == nil {
+	if !s.Earlier.Arm.Fits(s.machine) || !s.homes() && s.Earlier.Marker == nil {
 		return errors.New("the config's machine has changed since it was calibrated; change it back, or run `robothand calibrate`")
 	}
 	s.model, s.page = *s.Earlier, image.Rectangle{Max: s.Screen}

@@ -11,8 +11,7 @@ import (
 
 // fitsMachine reports whether there is a calibration, and of a machine of this size.
 func (e *exam) fitsMachine() bool {
-	least, most := e.Config.Arm().Bounds()
-	return e.model != nil && e.model.Arm.Least == least && e.model.Arm.Most == most
+	return e.model != nil && e.model.Arm.Fits(e.Config.Arm())
 }
 
 // checkCalibration checks the file, and then tells what was seen of the phone's place, if anything.

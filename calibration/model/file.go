@@ -20,9 +20,11 @@ import (
 	"github.com/robothand/robothand/space"
 )
 
+const fileVersion = 1
+
+// The bounds on the sides of a screen and of a camera's picture.
 const (
-	fileVersion = 1
-	// MaxSidePx bounds the sides of a screen and of a camera's picture.
+	MinSidePx = 64
 	MaxSidePx = 8192
 )
 
@@ -106,7 +108,7 @@ func checksum(body []byte) string { return fmt.Sprintf("%x", sha256.Sum256(body)
 // check refuses a model that the rest of the rig could not safely compute with.
 func (m *Model) check() error {
 	for _, side := range []int{m.Screen.Width, m.Screen.Height, m.Camera.Width, m.Camera.Height} {
-		if side < 64 || side > MaxSidePx {
+		if side < MinSidePx || side > MaxSidePx {
 			return fmt.Errorf("a screen or picture cannot have a side of %d pixels", side)
 		}
 	}

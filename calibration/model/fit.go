@@ -72,8 +72,7 @@ func (m *Model) solveCamera(sightings []Sighting) error {
 	in, back := normalise(screen)
 	unit := perfect.UnitPx
 	adopt := func(x []float64) {
-		nudge := Homography{1 + x[0], x[1], x[2], x[3], 1 + x[4], x[5], x[6], x[7], 1}
-		m.ScreenToIdeal = in.then(nudge).then(back).then(start)
+		m.ScreenToIdeal = in.then(nudge(x)).then(back).then(start)
 		centre := space.CameraPx{X: perfect.Centre.X + x[10]*unit, Y: perfect.Centre.Y + x[11]*unit}
 		m.Camera.Lens = Lens{Centre: centre, UnitPx: unit, K1: x[8], K2: x[9]}
 	}

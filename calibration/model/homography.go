@@ -36,6 +36,11 @@ func (h Homography) inverse() (back Homography, err error) {
 	return back, nil
 }
 
+// nudge is the map that differs from no move by the first eight of a fit's unknowns.
+func nudge(x []float64) Homography {
+	return Homography{1 + x[0], x[1], x[2], x[3], 1 + x[4], x[5], x[6], x[7], 1}
+}
+
 // normalise gives the maps that take the points to a unit spread about the
 // origin and back, which keeps a fit well conditioned.
 func normalise(points []space.XY) (to, back Homography) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 )
 
@@ -62,6 +63,12 @@ type Arm struct {
 	// BacklashMM is the play along each axis. Aim allows for it, and for any Bend.
 	BacklashMM space.ArmMM `json:"backlashMm"`
 	Bend       *Bend       `json:"bend,omitempty"`
+}
+
+// Fits reports whether a machine has the bounds that were calibrated.
+func (a Arm) Fits(machine kinematics.Machine) bool {
+	least, most := machine.Bounds()
+	return a.Least == least && a.Most == most
 }
 
 // Accuracy is how the model did on taps that it was not fitted to.

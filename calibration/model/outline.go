@@ -38,7 +38,7 @@ func (m *Model) FitOutline(sightings []EdgeSighting) (Homography, error) {
 	}
 	in, back := normalise([]space.XY{{}, {X: float64(m.Screen.Width), Y: float64(m.Screen.Height)}})
 	move := func(x []float64) Homography {
-		return in.then(Homography{1 + x[0], x[1], x[2], x[3], 1 + x[4], x[5], x[6], x[7], 1}).then(back)
+		return in.then(nudge(x)).then(back)
 	}
 	return move(leastSquares(projective, len(sightings)+projective, func(residuals, x []float64) {
 		h := move(x)

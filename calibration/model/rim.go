@@ -66,7 +66,7 @@ func (m *Model) FitRim(rim []space.CameraPx) error {
 			if !l.Measured {
 				l.K1 += x[8]
 			}
-			return toScreen.then(in).then(Homography{1 + x[0], x[1], x[2], x[3], 1 + x[4], x[5], x[6], x[7], 1}).then(back), l
+			return toScreen.then(in).then(nudge(x)).then(back), l
 		}
 		toScreen, lens = adjusted(leastSquares(9, len(kept)+1, func(residuals, x []float64) {
 			h2s, l := adjusted(x)
