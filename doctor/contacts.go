@@ -13,10 +13,6 @@ type contactWatch struct {
 	tell func(closed bool)
 }
 
-func watchContacts(board firmware.Board, tell func(closed bool)) firmware.Board {
-	return contactWatch{board, tell}
-}
-
 func (w contactWatch) Stroke(ctx context.Context, s firmware.Stroke) (firmware.Report, error) {
 	report, err := w.Board.Stroke(ctx, s)
 	w.note(report)

@@ -113,7 +113,7 @@ func (e *exam) tellSensor() {
 
 func (e *exam) checkPress(ctx context.Context, board firmware.Board, eye *lens) {
 	sensed := true
-	watched := watchContacts(board, func(closed bool) { sensed = closed })
+	watched := contactWatch{board, func(closed bool) { sensed = closed }}
 	err := e.Press(ctx, calibration.Rig{Config: e.Config, Board: watched, Camera: eye.camera, Earlier: e.model})
 	switch {
 	case err == nil:

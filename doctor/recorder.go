@@ -67,13 +67,13 @@ func (r *Recorder) Log() *slog.Logger {
 
 // Sensed is the board, noting whether its strokes close the contact sensor.
 func (r *Recorder) Sensed(board firmware.Board) firmware.Board {
-	return watchContacts(board, func(closed bool) {
+	return contactWatch{board, func(closed bool) {
 		var fault *Finding
 		if !closed {
 			fault = new(LostGround.finding())
 		}
 		r.set(&r.health.Stylus, fault)
-	})
+	}}
 }
 
 // Parts say how a rig is, with no I/O. Damaged may be nil.
