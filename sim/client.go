@@ -101,7 +101,7 @@ func (c Client) Fault(ctx context.Context, fault Fault) error {
 	return c.call(ctx, http.MethodPost, "/faults", fault, nil)
 }
 
-// Mend ends every fault but the bumps.
+// Mend ends every fault. What has moved, or changed within an app, stays.
 func (c Client) Mend(ctx context.Context) error {
 	return c.call(ctx, http.MethodDelete, "/faults", nil, nil)
 }

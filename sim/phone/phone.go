@@ -100,7 +100,7 @@ func (p *Phone) Touches() []Touch {
 
 // State is what the phone holds. It changes at a lift; the display follows later.
 type State struct {
-	// Screen is an app's name, or cart, order_placed, picture, page or off.
+	// Screen is one of the names in apps.go, or off.
 	Screen string `json:"screen"`
 	// Fields holds the text of each input on the screen.
 	Fields       map[string]string `json:"fields"`
