@@ -20,7 +20,10 @@ import (
 	"github.com/robothand/robothand/sim"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	// After refusing a large body, net/http sleeps for longer than goleak waits.
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("net/http.(*conn).closeWriteAndWait"))
+}
 
 func check(t *testing.T, err error) {
 	t.Helper()
