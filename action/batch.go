@@ -55,7 +55,7 @@ func ParseBatch(body []byte) (Batch, *Error) {
 		Batch
 		Actions []json.RawMessage `json:"actions"`
 	}
-	if err := Decode(body, &outer); err != nil {
+	if err := decodeFields(body, &outer); err != nil {
 		return Batch{}, err
 	}
 	if err := checkCount(len(outer.Actions)); err != nil {
@@ -68,7 +68,8 @@ func ParseBatch(body []byte) (Batch, *Error) {
 			return Batch{}, err.at(i)
 		}
 	}
-	return batch, nil
+	// Last, so that a repeat within an action is refused with its index.
+	return batch, CheckRepeats(body)
 }
 
 func checkCount(n int) *Error {

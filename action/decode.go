@@ -2,16 +2,31 @@ package action
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
 	"reflect"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Decode reads exactly one JSON value into v. It refuses unknown fields,
-// because ignoring a misspelt one would be a guess at what the caller meant.
-func Decode(data []byte, v any) *Error {
+// Decode reads exactly one JSON value into v. It refuses unknown and repeated
+// fields, because ignoring either would be a guess at what the caller meant.
+func Decode(data []byte, v any) *Error { return cmp.Or(CheckRepeats(data), decodeFields(data, v)) }
+
+// CheckRepeats refuses JSON in which an object has a field twice, and leaves any
+// other fault to the decoder. That takes a name in either case, and so does this.
+func CheckRepeats(data []byte) *Error {
+	_, err := jsontext.NewDecoder(bytes.NewBuffer(bytes.ToLower(data)), jsontext.AllowInvalidUTF8(true)).ReadValue()
+	if at, ok := errors.AsType[*jsontext.SyntacticError](err); ok && errors.Is(err, jsontext.ErrDuplicateName) {
+		return Errorf(ValidationFailed, "The field %.80q is given twice; keep one of the two.", at.JSONPointer.LastToken())
+	}
+	return nil
+}
+
+func decodeFields(data []byte, v any) *Error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(v); err != nil {
@@ -54,7 +69,7 @@ func (p *Point) UnmarshalJSON(data []byte) error {
 		X *float64 `json:"x"`
 		Y *float64 `json:"y"`
 	}
-	if err := Decode(data, &given); err != nil {
+	if err := decodeFields(data, &given); err != nil {
 		return err
 	}
 	if given.X == nil || given.Y == nil {

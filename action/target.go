@@ -37,7 +37,7 @@ func (t *Target) IsElement() bool { return t != nil && t.X == nil && t.Y == nil 
 // UnmarshalJSON refuses a count of zero, which would otherwise read as no count.
 func (t *Target) UnmarshalJSON(data []byte) error {
 	type fields Target
-	if err := Decode(data, (*fields)(t)); err != nil {
+	if err := decodeFields(data, (*fields)(t)); err != nil {
 		return err
 	}
 	var given struct{ Nth, Ref *int }

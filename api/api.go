@@ -5,9 +5,12 @@ package api
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json"
+	"errors"
 	"net/http"
 	"strings"
 
+	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"golang.org/x/sync/semaphore"
 
@@ -48,12 +51,21 @@ func Handler(l *ledger.Ledger) http.Handler {
 	mux.Handle("/mcp", mcp.Handler(l, callerOf, maxBodyBytes))
 	config := describedConfig()
 	config.RejectUnknownQueryParameters = true
+	config.Formats = map[string]huma.Format{jsonType: strictJSON, "json": strictJSON}
 	routes{l}.register(humago.New(mux, config))
 	front := http.NewServeMux()
 	front.Handle("/", &gate{ledger: l, next: mux, open: semaphore.NewWeighted(maxOpenRequests)})
 	console.Mount(front)
 	return front
 }
+
+// strictJSON is for the bodies that huma reads.
+var strictJSON = huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: func(data []byte, v any) error {
+	if err := action.CheckRepeats(data); err != nil {
+		return errors.New(strings.TrimSuffix(err.Message, ".")) // translate makes it part of a sentence
+	}
+	return json.Unmarshal(data, v)
+}}
 
 // gate names each request, checks its key, and bounds how many are open.
 type gate struct {

@@ -152,3 +152,20 @@ func TestDocsListEveryError(t *testing.T) {
 		t.Errorf("%s is out of step; run go test ./api -run %s -update", path, t.Name())
 	}
 }
+
+func TestFieldGivenTwiceIsRefusedOnEveryRoute(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, embedded(t))
+	for route, body := range map[string]string{
+		actions:                            `{"actions":[{"type":"tap","target":{"x":540,"y":950,"y":100}}]}`,
+		"POST /v1/phones/demo/resolution":  `{"key":"k","outcome":"failed","outcome":"committed"}`,
+		"POST /v1/phones/demo/calibration": `{"do":"cancel","do":"hands_free"}`,
+		"POST /v1/keys":                    `{"name":"a","kind":"agent","kind":"person","scopes":["admin"],"ratePerSecond":1}`,
+	} {
+		s.call(t, route, body).has(t, 400, "validation_failed", `is given twice; keep one of the two."`)
+	}
+	s.tool(t, "tap", `"x":500,"y":820,"y":100`).has(t, envelope, "validation_failed", "is given twice")
+	if strokes := s.rig.Strokes(); len(strokes) != 0 {
+		t.Errorf("strokes: %+v", strokes)
+	}
+}

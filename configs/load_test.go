@@ -127,6 +127,7 @@ func TestFaultsNameFileLineKeyAndRemedy(t *testing.T) {
 		v + "machine:\n  speed: 40":                        `:3: machine.speed: unknown key; did you mean "speed_mm_s"?`,
 		v + "board:\nwrite_settings: true":                 `:3: write_settings: unknown key; indent it under board`,
 		v + "rig:\n  nickname: a":                          `:3: rig.nickname: unknown key; the keys here are org, device`,
+		`{"version": 1, "rig": {}, "rig": {}}`:             `:1: rig: is already set on line 1`,
 		v + "board:\n  baud: 115200\n  baud: 57600":        `:4: board.baud: is already set on line 3`,
 		v + "board:\n\tbaud: 115200":                       `:3: has a tab in its indent`,
 		v + "board:\n  baud:\u00a0115200":                  `:3: has a tab in its indent, or a no-break space`,

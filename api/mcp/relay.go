@@ -45,11 +45,9 @@ func (r relay) connect(ctx context.Context) (*sdk.ClientSession, error) {
 
 // call connects afresh, so that the relay outlives a restart of the ledger.
 func (r relay) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-	failed := &sdk.CallToolResult{}
 	session, err := r.connect(ctx)
 	if err != nil {
-		failed.SetError(envelope{action.Errorf(action.PhoneUnavailable, "The ledger is out of reach, or refuses the API key: %v.", err)})
-		return failed, nil
+		return failure(action.Errorf(action.PhoneUnavailable, "The ledger is out of reach, or refuses the API key: %v.", err)), nil
 	}
 	defer session.Close()
 	params := &sdk.CallToolParams{Name: request.Params.Name}
@@ -58,8 +56,7 @@ func (r relay) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.Cal
 	}
 	result, err := session.CallTool(ctx, params)
 	if err != nil {
-		failed.SetError(envelope{action.Errorf(action.OutcomeUnknown, "The ledger's answer was lost, and get_receipt will have it: %v.", err)})
-		return failed, nil
+		return failure(action.Errorf(action.OutcomeUnknown, "The ledger's answer was lost, and get_receipt will have it: %v.", err)), nil
 	}
 	return &sdk.CallToolResult{Content: result.Content, StructuredContent: result.StructuredContent, IsError: result.IsError}, nil
 }

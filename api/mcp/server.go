@@ -32,7 +32,7 @@ type tools struct {
 // Handler serves streamable HTTP with no sessions. callerOf says whose request a context is.
 func Handler(l *ledger.Ledger, callerOf func(context.Context) ledger.Caller, maxBodyBytes int64) http.Handler {
 	t := tools{sdk.NewServer(identity, &sdk.ServerOptions{Instructions: instructions}), l, callerOf}
-	t.server.AddReceivingMiddleware(shortenProse)
+	t.server.AddReceivingMiddleware(shortenProse, refuseRepeats)
 	t.addDeviceTools()
 	t.addActionTools()
 	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return t.server }, &sdk.StreamableHTTPOptions{
@@ -45,6 +45,18 @@ func Handler(l *ledger.Ledger, callerOf func(context.Context) ledger.Caller, max
 		r.Header.Set("Accept", "application/json, text/event-stream")
 		handler.ServeHTTP(w, r)
 	}))
+}
+
+// refuseRepeats comes before the SDK, which keeps only the last of an argument that is given twice.
+func refuseRepeats(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		if call, ok := request.(*sdk.CallToolRequest); ok && call.Params != nil {
+			if err := action.CheckRepeats(call.Params.Arguments); err != nil {
+				return failure(err), nil
+			}
+		}
+		return next(ctx, method, request)
+	}
 }
 
 // effect says what a tool does to the world.
@@ -76,6 +88,12 @@ func add[In, Out any](t tools, name string, does effect, description string, han
 		text, err := json.Marshal(out)
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(text)}, shown.picture()}}, out, err
 	})
+}
+
+func failure(err *action.Error) *sdk.CallToolResult {
+	result := &sdk.CallToolResult{}
+	result.SetError(envelope{err})
+	return result
 }
 
 // envelope is an error whose text is JSON, with each detail both at the top and under details.

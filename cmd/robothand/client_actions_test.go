@@ -76,6 +76,7 @@ func TestActReadsABatchHoweverItWasSaved(t *testing.T) {
 		"": "is empty", "- type: home\n---\n- type: back": "second YAML document", "- {type: unlock, pin: 0123}": "in quotes", `[{"type": "home"`: "neither JSON nor YAML",
 		"- {type: tap, target: {x: 0540, y: 100}}": "begins with 0", "- {type: type, text: caf\xe9}": "not UTF-8", "\ufeff- {type: type, text: caf\xe9}": "not UTF-8",
 		"- type: type\n  text: !pass word": "begins with !", "- type: type\n  text: &pass word": "begins with &", "- type: home\n  type: back": "duplicate",
+		`[{"type": "home", "type": "back"}]`: "given twice", "- {type: tap, target: {text: 1.10}}": "in quotes", "- {type: type, text: 1.10}": "in quotes",
 		"// Pay\n[{\"type\": \"home\"}]": "no // comments", "- type: tap\r\n\ttarget: {text: OK}": ":2: has a tab",
 	} {
 		save(text)
