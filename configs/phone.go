@@ -90,7 +90,7 @@ func readPhoneProfile(name string, isFile bool) (p PhoneProfile, err error) {
 	if err != nil {
 		return p, err
 	}
-	if err := unmarshal(name, text, &p); err != nil {
+	if err := unmarshal(name, text, &p, numbersAsText{}); err != nil {
 		return p, err
 	}
 	if p.Version != Version {

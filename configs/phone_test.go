@@ -3,6 +3,7 @@ package configs
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -31,6 +32,13 @@ func TestOwnPhoneProfileAddsToItsBaseOrSaysWhatIsWrong(t *testing.T) {
 	}
 	if p, err := load("apps: {com.bank: My Bank}"); err != nil || p.Apps["com.bank"] != "My Bank" || p.Apps["com.android.settings"] == "" || p.Steps["back"][0].Tap == nil {
 		t.Errorf("%+v, %v", p, err)
+	}
+	p, err := load("apps: {a.b: 1.10}\nsteps: {back: [{tap_text: [+1, 1_000, 2.0e3]}, {swipe: [0, 0.50, .9, 0.5], ms: 200}]}")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if back := p.Steps["back"]; p.Apps["a.b"] != "1.10" || strings.Join(back[0].TapText, " ") != "+1 1_000 2.0e3" || !slices.Equal(back[1].Swipe, []float64{0, 0.5, 0.9, 0.5}) || *back[1].Ms != 200 {
+		t.Errorf("labels that look like numbers: %q, %+v", p.Apps["a.b"], back)
 	}
 	for more, says := range map[string]string{
 		"app: {}":                               `unknown field "app"`,

@@ -50,7 +50,8 @@ func parse(path, text string) (ast.Node, error) {
 }
 
 // unmarshal is the library's strict decoder, after refusing what that would read as something else than was typed.
-func unmarshal(path, text string, into any) error {
+// Each of edits goes over the tree before it is decoded.
+func unmarshal(path, text string, into any, edits ...ast.Visitor) error {
 	root, err := parse(path, text)
 	if err != nil {
 		return err
@@ -58,6 +59,9 @@ func unmarshal(path, text string, into any) error {
 	misread := &misreadings{file: path}
 	if ast.Walk(misread, root); len(misread.found) > 0 {
 		return misread.found.err()
+	}
+	for _, edit := range edits {
+		ast.Walk(edit, root)
 	}
 	if err := yaml.NodeToValue(root, into, yaml.Strict()); err != nil {
 		// Without the lines around it, which may hold a password.
@@ -98,6 +102,27 @@ func (m *misreadings) Visit(node ast.Node) ast.Visitor {
 		}
 	}
 	return m
+}
+
+// numbersAsText keeps a label such as 1.10 as it was typed. The decoder still parses one for a field that is a number.
+type numbersAsText struct{}
+
+func (v numbersAsText) Visit(node ast.Node) ast.Visitor {
+	rewrite := func(value *ast.Node) {
+		switch (*value).Type() {
+		case ast.IntegerType, ast.FloatType, ast.InfinityType, ast.NanType:
+			*value = ast.String((*value).GetToken())
+		}
+	}
+	switch n := node.(type) {
+	case *ast.MappingValueNode:
+		rewrite(&n.Value)
+	case *ast.SequenceNode:
+		for i := range n.Values {
+			rewrite(&n.Values[i])
+		}
+	}
+	return v
 }
 
 // AsJSON gives a text of JSON as it is, and one of YAML as JSON. name is for errors.
