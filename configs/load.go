@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,10 +22,16 @@ func Load(path string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	config.DataDir = resolveDir(config.DataDir, path)
+	named := []*string{&config.DataDir, &config.TLS.Cert, &config.TLS.Key, &config.TLS.CA}
 	if isProfileFile(config.Phone.Profile) {
-		config.Phone.Profile = resolveDir(config.Phone.Profile, path)
+		named = append(named, &config.Phone.Profile)
 	}
+	for _, name := range named {
+		if *name, err = resolve(*name, path); err != nil {
+			return Config{}, Problem{File: path, Fault: "has a path that begins with ~, and this user has no home directory", Remedy: "write the whole path"}
+		}
+	}
+	config.DataDir = cmp.Or(config.DataDir, defaultDataDir())
 
 	// Another version has other keys, so nothing else about it is worth saying.
 	if config.Version != 0 && config.Version != Version {
@@ -60,21 +67,16 @@ func readText(path string) (string, error) {
 	return ReadText(path, file, maxFileBytes)
 }
 
-// resolveDir makes a directory independent of where the command is run, since
-// a journal that is not found again can't stop a second touch.
-func resolveDir(dir, configPath string) string {
+// resolve makes a path independent of where the command is run, since a journal
+// that is not found again can't stop a second touch.
+func resolve(path, configPath string) (string, error) {
 	switch {
-	case dir == "":
-		return defaultDataDir()
-	case dir == "~" || strings.HasPrefix(dir, "~/"):
+	case path == "" || filepath.IsAbs(path):
+		return path, nil
+	case path == "~" || strings.HasPrefix(path, "~/"):
 		home, err := os.UserHomeDir()
-		if err != nil {
-			return ""
-		}
-		return filepath.Join(home, dir[1:])
-	case filepath.IsAbs(dir):
-		return dir
+		return filepath.Join(home, path[1:]), err
 	default:
-		return filepath.Join(filepath.Dir(configPath), dir)
+		return filepath.Join(filepath.Dir(configPath), path), nil
 	}
 }

@@ -199,3 +199,16 @@ func TestAnyEditLoadsAValidConfigOrGivesAProblem(t *testing.T) {
 		}
 	})
 }
+
+func TestCertificatesAreFoundFromTheFileWhereverACommandRuns(t *testing.T) {
+	t.Setenv("HOME", "/home/lab")
+	path := write(t, "version: 1\ntls: {cert: cert.pem, key: /keys/key.pem, ca: ~/ca.pem}")
+	got, err := Load(path)
+	if want := (TLS{filepath.Join(filepath.Dir(path), "cert.pem"), "/keys/key.pem", "/home/lab/ca.pem"}); got.TLS != want || err != nil {
+		t.Errorf("%+v, %v", got.TLS, err)
+	}
+	t.Setenv("HOME", "")
+	if _, err := Load(path); err == nil || !strings.Contains(err.Error(), "no home directory") {
+		t.Errorf("with no home: %v", err)
+	}
+}
