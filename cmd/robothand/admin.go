@@ -47,9 +47,8 @@ func (o *operator) command(cmd *cobra.Command, run func(cmd *cobra.Command, args
 func (o *operator) admin() ledger.Admin { return o.store.Admin(cmp.Or(o.org, o.config.Rig.Org)) }
 
 func (o *operator) group(use, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short}
+	cmd := group(use, short, commands...)
 	cmd.PersistentFlags().StringVar(&o.org, "org", "", "the organisation, in place of the config's rig.org")
-	cmd.AddCommand(commands...)
 	return cmd
 }
 

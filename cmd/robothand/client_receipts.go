@@ -60,8 +60,8 @@ func listCommand(short string, review bool) *cobra.Command {
 
 func receiptsCommand() *cobra.Command {
 	var flags filterFlags
-	cmd := &cobra.Command{Use: "receipts", Short: "List, export and count the receipts of actions"}
-	cmd.AddCommand(listCommand("List the latest receipts", false), flags.command("export", "Print every receipt as CSV, or with --json one object a line", flags.export),
+	return group("receipts", "List, export and count the receipts of actions",
+		listCommand("List the latest receipts", false), flags.command("export", "Print every receipt as CSV, or with --json one object a line", flags.export),
 		flags.command("usage", "Count the receipts, by phone", func(cmd *cobra.Command, api *client.Client) error {
 			usage, err := api.Usage(cmd.Context(), flags.Filter)
 			if err != nil {
@@ -76,7 +76,6 @@ func receiptsCommand() *cobra.Command {
 			}
 			return flags.report(cmd, usage, table(append(rows, row("(all)", usage.Tally))))
 		}))
-	return cmd
 }
 
 func (f *filterFlags) export(cmd *cobra.Command, api *client.Client) error {
@@ -143,9 +142,7 @@ func reviewCommand() *cobra.Command {
 		}
 		return flags.report(resolve, r, fmt.Sprintf("%s is resolved as %s.", r.IdempotencyKey, r.Resolution.Outcome))
 	})
-	cmd := &cobra.Command{Use: "review", Short: "Work through the actions whose outcome nobody knows"}
-	cmd.AddCommand(listCommand("List the receipts that require review", true), resolve)
-	return cmd
+	return group("review", "Work through the actions whose outcome nobody knows", listCommand("List the receipts that require review", true), resolve)
 }
 
 // table aligns rows in columns.

@@ -45,9 +45,12 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		Version:       thisBuild().String(),
-		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
-			understood = true
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			slog.SetDefault(newLogger(cmd))
+			// cobra would check flags that exclude each other only after this.
+			err := cmd.ValidateFlagGroups()
+			understood = err == nil
+			return err
 		},
 	}
 	registerLogFlags(root)
@@ -75,6 +78,13 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return exitTimeout
 	}
 	return exitFailed
+}
+
+// group is a command that only holds others. Unless it can run, cobra answers a misspelt one with help and success.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
 }
 
 // printJSON writes value as one line of standard output.

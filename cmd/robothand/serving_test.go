@@ -76,3 +76,15 @@ func TestAPIAnswersForTheWatchdogUntilItStops(t *testing.T) {
 		t.Error("a closed API answered")
 	}
 }
+
+func TestMistakeOnTheCommandLineExitsWithTwo(t *testing.T) {
+	for line, want := range map[string]int{
+		"keys revok ci": exitUsage, "logins revok bench-7": exitUsage, "receipts exprt": exitUsage, "review lst": exitUsage,
+		"tap 1 1 --double --hold 400": exitUsage, "keys": 0,
+	} {
+		var said strings.Builder
+		if code := execute(t.Context(), strings.Fields(line), &said, &said); code != want || !strings.Contains(said.String(), "--help") {
+			t.Errorf("%s: exit %d\n%s", line, code, &said)
+		}
+	}
+}
