@@ -97,6 +97,14 @@ func TestRigLogsInToTheEmbeddedBrokerOverTLS(t *testing.T) {
 	l.expect("tap 540 950", 1, "phone_not_found")
 	t.Setenv("ROBOTHAND_PHONE", "far")
 	l.expect("tap 540 950", 0, "committed")
+
+	// A client on another machine has the environment, and a config that names only the authority.
+	config := filepath.Join(filepath.Dir(file), "client.yaml")
+	l.must(os.WriteFile(config, []byte("version: 1\ntls: {ca: tls.pem}"), 0o600))
+	t.Setenv(configs.PathVariable, config)
+	t.Setenv("ROBOTHAND_URL", l.service.APIURL)
+	l.config.DataDir = t.TempDir()
+	l.expect("tap 540 950", 0, "committed")
 }
 
 func TestSecondLedgerOnPostgreSQLNeedsTheFirstsSecret(t *testing.T) {

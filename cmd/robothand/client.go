@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -41,7 +42,8 @@ func (f *clientFlags) command(cmd *cobra.Command, run func(*client.Client, []str
 
 func (f *clientFlags) connect() (*client.Client, error) {
 	address, key, phone := os.Getenv("ROBOTHAND_URL"), os.Getenv("ROBOTHAND_API_KEY"), os.Getenv("ROBOTHAND_PHONE")
-	if address != "" && key != "" && phone != "" && f.path == "" {
+	mayNameAuthority := strings.HasPrefix(address, "https:") && f.file() != ""
+	if address != "" && key != "" && phone != "" && f.path == "" && !mayNameAuthority {
 		return client.New(address, key, phone)
 	}
 	config, err := f.load()
@@ -58,7 +60,7 @@ func (f *clientFlags) connect() (*client.Client, error) {
 	address = cmp.Or(address, local.API)
 	if key == "" {
 		if address != local.API && !onThisMachine(address) {
-			return nil, errors.New("ROBOTHAND_URL is not an http:// address on this machine, so the local API key is not sent there; set ROBOTHAND_API_KEY too")
+			return nil, errors.New("ROBOTHAND_URL is not an address on this machine, so the local API key is not sent there; set ROBOTHAND_API_KEY too")
 		}
 		if key, err = readSecret(config.DataDir, apiKeyFile); err != nil {
 			return nil, fmt.Errorf("no API key: %w; start a ledger, name its directory with --data, or set ROBOTHAND_API_KEY", err)

@@ -35,6 +35,7 @@ func TestEachCommandSendsItsAction(t *testing.T) {
 		"open https://example.com":     `{"type":"open_url","url":"https://example.com"}`,
 		"close a.b --clear-data":       `{"type":"close_app","package":"a.b","clear_data":true}`,
 		"wait Loading --gone":          `{"type":"wait_for","target":{"text":"Loading"},"gone":true,"timeout_ms":10000}`,
+		"wait 4711 --sensitive":        `{"type":"wait_for","target":{"text":"4711"},"sensitive":true,"timeout_ms":10000}`,
 		"recents":                      `{"type":"recents"}`,
 	} {
 		l.expect(line, 0, "committed")

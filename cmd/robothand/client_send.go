@@ -32,10 +32,8 @@ func (f *sendFlags) command(cmd *cobra.Command, prepare func(args []string) erro
 
 // actionCommand completes a command that sends one action, once.
 func actionCommand(cmd *cobra.Command, build func(args []string) (action.Action, error)) *cobra.Command {
-	sensitive := cmd.Flags().Bool("sensitive", false, "keep the arguments out of receipts and logs")
 	return stepCommand(cmd, func(args []string) (action.Step, error) {
 		a, err := build(args)
-		a.Sensitive = *sensitive
 		return action.Step{Action: a}, err
 	})
 }
@@ -48,9 +46,10 @@ func stepCommand(cmd *cobra.Command, build func(args []string) (action.Step, err
 	if cmd.ValidArgs == nil {
 		cmd.ValidArgsFunction = cobra.NoFileCompletions
 	}
+	sensitive := cmd.Flags().Bool("sensitive", false, "keep the arguments out of receipts and logs")
 	prepare := func(args []string) (err error) {
 		batch.Actions[0], err = build(args)
-		batch.ObservedFrame = flags.frame
+		batch.Actions[0].Sensitive, batch.ObservedFrame = *sensitive, flags.frame
 		return err
 	}
 	return flags.command(cmd, prepare, func(phone *client.Client, _ []string) error {

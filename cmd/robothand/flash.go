@@ -47,7 +47,7 @@ func flashCommand() *cobra.Command {
 }
 
 func (f *flashFlags) run(cmd *cobra.Command) error {
-	config, err := f.load()
+	config, err := f.loadFrom(f.path)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/creack/pty"
 
+	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware/serialport"
 )
 
@@ -120,5 +121,12 @@ func TestFlashLeavesAloneAPortThatIsUnnamedMissingOrInUse(t *testing.T) {
 		if code, said := runFlash(t, args...); code != exitFailed || !strings.Contains(said, want) {
 			t.Errorf("%v: exit %d: %s", args, code, said)
 		}
+	}
+}
+
+func TestFlashReadsNoConfigThatIsNotNamed(t *testing.T) {
+	t.Setenv(configs.PathVariable, filepath.Join(t.TempDir(), "absent.yaml"))
+	if code, said := runFlash(t); code != exitFailed || !strings.Contains(said, "give --serial") {
+		t.Errorf("exit %d: %s", code, said)
 	}
 }

@@ -55,7 +55,7 @@ func runMeasure(cmd *cobra.Command, flags measureFlags) error {
 	if err != nil {
 		return err
 	}
-	log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	log := loggerFrom(cmd, slog.LevelWarn)
 	rig, err := openCalibrated(cmd.Context(), config, log)
 	if err != nil {
 		return err
