@@ -170,10 +170,7 @@ func (s *ledgerService) serve(listen string, handler http.Handler) error {
 		scheme, listener = "https://", tls.NewListener(listener, s.serving)
 	}
 	s.APIURL = scheme + dialAddress(listener.Addr().String())
-	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: 300 * time.Second, IdleTimeout: 2 * time.Minute,
-		MaxHeaderBytes: 16 << 10, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
-	}
+	server := api.NewServer(handler, s.log)
 	go func() {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			s.failed <- fmt.Errorf("api: %w", err)

@@ -67,3 +67,19 @@ func TestOversizedHeadersAreRefused(t *testing.T) {
 		t.Error(response.Status)
 	}
 }
+
+func TestLinePastTheLimitEndsAnMCPSession(t *testing.T) {
+	l, path := newScriptedLab(t, ""), filepath.Join(t.TempDir(), "input")
+	defer func(usual *os.File) { os.Stdin = usual }(os.Stdin)
+	session := func(size, code int, says string) {
+		const start, end = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1,"reason":"`, `"}}`
+		l.must(os.WriteFile(path, []byte(start+strings.Repeat("x", size-len(start+end))+end+"\n"), 0o600))
+		input, err := os.Open(path)
+		l.must(err)
+		defer input.Close()
+		os.Stdin = input
+		l.expect("mcp", code, says)
+	}
+	session(16<<20, 0, "")
+	session(16<<20+1, exitFailed, "maximum line length")
+}
