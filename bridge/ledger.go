@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/action"
-	"github.com/robothand/robothand/bridge/login"
+	"github.com/robothand/robothand/bridge/topics"
 )
 
 const (
@@ -42,11 +42,8 @@ func ConnectLedger(broker Broker, org string, patience time.Duration, log *slog.
 	}
 	e := &LedgerEnd{patience: patience, news: make(chan action.News, newsDepth), peers: map[action.Device]*peer{}}
 	e.feeds.all = map[address]*feed{}
-	var topics []string
-	for _, leaf := range login.Writes {
-		topics = append(topics, topic(action.Device{Org: org, ID: "+"}, leaf))
-	}
-	err := e.open(broker, session{clientID: "robothand-ledger-" + rand.Text(), topics: topics, receive: e.receive}, log)
+	heard := topics.FromRig(action.Device{Org: org, ID: "+"})
+	err := e.open(broker, session{clientID: "robothand-ledger-" + rand.Text(), topics: heard, receive: e.receive}, log)
 	if err != nil {
 		return nil, err
 	}
@@ -72,12 +69,12 @@ func (e *LedgerEnd) Rigs() map[action.Device]action.RigStatus {
 }
 
 func (e *LedgerEnd) receive(name string, payload []byte, retained bool) {
-	device, leaf, ok := parseTopic(name)
+	device, leaf, ok := topics.Parse(name)
 	if !ok {
 		return
 	}
 	switch leaf {
-	case topicPresence:
+	case topics.Presence:
 		var m presence
 		if decodeAnswer(payload, &m, &m.V) {
 			e.withPeer(device, func(p *peer) { p.hear(m, retained, time.Now()) })
@@ -85,12 +82,12 @@ func (e *LedgerEnd) receive(name string, payload []byte, retained bool) {
 				offer(e.news, action.News{Device: device})
 			}
 		}
-	case topicCommit:
+	case topics.Commit:
 		var m commit
 		if decodeAnswer(payload, &m, &m.V) && m.Status != action.Pending && !e.commits.deliver(device, m.CommandID, m.Outcome) {
 			offer(e.news, action.News{Device: device, Outcome: &m.Outcome})
 		}
-	case topicReply:
+	case topics.Reply:
 		var m reply
 		if decodeAnswer(payload, &m, &m.V) {
 			if seen := m.Observation; seen != nil && seen.FrameID != "" {
@@ -98,9 +95,9 @@ func (e *LedgerEnd) receive(name string, payload []byte, retained bool) {
 			}
 			e.replies.deliver(device, m.ID, m)
 		}
-	case topicLive:
+	case topics.Live:
 		e.feeds.hear(device, payload)
-	case topicFrame:
+	case topics.Frame:
 		if len(payload) <= MaxFrameBytes {
 			e.frames.deliver(device, "", frame{payload, sync.OnceValue(func() string { return digest(payload) })})
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/topics"
 )
 
 const (
@@ -102,7 +103,7 @@ func (e *LedgerEnd) Live(ctx context.Context, device action.Device, view action.
 			return fresh.LiveFrame, fresh.Error
 		}
 		if ask {
-			e.publish(topic(device, topicQuery), 0, false, e.encode(query{V: version, ID: kindLive, Kind: kindLive, View: view}))
+			e.publish(topics.Of(device, topics.Query), 0, false, e.encode(query{V: version, ID: kindLive, Kind: kindLive, View: view}))
 		}
 		select {
 		case <-arrived:

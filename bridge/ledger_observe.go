@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/topics"
 )
 
 // frame is a picture from a rig. Its digest is worked out by whoever waits for
@@ -57,7 +58,7 @@ func (e *LedgerEnd) see(ctx context.Context, device action.Device, q query) (act
 	for {
 		select {
 		case <-again.C:
-			e.send(topic(device, topicQuery), q)
+			e.send(topics.Of(device, topics.Query), q)
 			pause = min(2*pause, e.patience)
 			again.Reset(pause)
 		case latest = <-replies:

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/topics"
 )
 
 const (
@@ -47,7 +48,7 @@ func (e *LedgerEnd) ask(ctx context.Context, device action.Device, q query, limi
 	if q.Kind == kindStop {
 		slowest = repeatEvery
 	}
-	return persist(ctx, limit, slowest, func() { e.send(topic(device, topicQuery), q) }, replies)
+	return persist(ctx, limit, slowest, func() { e.send(topics.Of(device, topics.Query), q) }, replies)
 }
 
 // Status is the state of a rig that is known to be alive, with its clock as of now.
@@ -100,7 +101,7 @@ func (e *LedgerEnd) askPresence(ctx context.Context, device action.Device, q que
 func (e *LedgerEnd) Dispatch(ctx context.Context, device action.Device, cmd action.Command, window time.Duration) (outcome action.Outcome, answered bool) {
 	commits, done := e.commits.expect(device, cmd.ID)
 	defer done()
-	send := func() { e.send(topic(device, topicCommand), command{version, cmd}) }
+	send := func() { e.send(topics.Of(device, topics.Command), command{version, cmd}) }
 	if outcome, ok := persist(ctx, window, slowestRepeat, send, commits); ok {
 		return outcome, true
 	}
@@ -129,5 +130,5 @@ func (e *LedgerEnd) Inquire(ctx context.Context, device action.Device, commandID
 // Acknowledge tells the rig that the command's outcome is stored. If that is
 // lost, the rig sends the outcome again.
 func (e *LedgerEnd) Acknowledge(device action.Device, stored action.Outcome) {
-	e.send(topic(device, topicAck), ack{version, stored.CommandID, stored.Status})
+	e.send(topics.Of(device, topics.Ack), ack{version, stored.CommandID, stored.Status})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/robothand/robothand/bridge/login"
 	"github.com/robothand/robothand/bridge/mosquittotest"
 	"github.com/robothand/robothand/bridge/rigtest"
+	"github.com/robothand/robothand/bridge/topics"
 )
 
 var neighbour = action.Device{Org: device.Org, ID: "neighbour"}
@@ -80,14 +81,14 @@ func TestRigCannotHearOrConfirmAnotherRigsCommand(t *testing.T) {
 			}
 			rig.Serve(t, as(device, b))
 			end, other := connect(t, b, rigtest.Patience), plainClient(t, as(neighbour, b))
-			for _, filter := range []string{login.Topic(device, "command"), "#"} {
+			for _, filter := range []string{topics.Of(device, "command"), "#"} {
 				other.Subscribe(filter, 0, func(_ mqtt.Client, m mqtt.Message) { t.Errorf("the neighbour read %s", m.Topic()) }).Wait()
 			}
 			confirmed := make(chan struct{})
 			rig.Script(func(context.Context, action.Command) action.Outcome {
 				const commit = `{"v":1,"commandId":"c1","status":"committed","evidence":{"touch":"contact_sensor","place":"camera"}}`
-				other.Publish(login.Topic(device, "commit"), 0, false, commit)
-				other.Publish(login.Topic(neighbour, "commit"), 0, false, commit)
+				other.Publish(topics.Of(device, "commit"), 0, false, commit)
+				other.Publish(topics.Of(neighbour, "commit"), 0, false, commit)
 				<-confirmed
 				return action.Outcome{Status: action.Failed, Error: action.Errorf(action.ScreenOff, "It is dark.")}
 			})

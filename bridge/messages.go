@@ -8,10 +8,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"strings"
 
 	"github.com/robothand/robothand/action"
-	"github.com/robothand/robothand/bridge/login"
 )
 
 const (
@@ -23,30 +21,6 @@ const (
 	// MaxFrameBytes bounds a screenshot.
 	MaxFrameBytes = 8 << 20
 )
-
-// The last level of each topic.
-const (
-	topicPresence = "presence"
-	topicCommand  = "command"
-	topicCommit   = "commit"
-	topicAck      = "ack"
-	topicQuery    = "query"
-	topicReply    = "reply"
-	topicFrame    = "frame"
-	topicLive     = "live"
-)
-
-func topic(device action.Device, leaf string) string { return login.Topic(device, leaf) }
-
-func parseTopic(name string) (device action.Device, leaf string, ok bool) {
-	rest, ok := strings.CutPrefix(name, login.Root)
-	levels := strings.Split(rest, "/")
-	if !ok || len(levels) != 3 {
-		return device, "", false
-	}
-	device = action.Device{Org: levels[0], ID: levels[1]}
-	return device, levels[2], device.Validate() == nil
-}
 
 type presence struct {
 	V int `json:"v"`

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/topics"
 )
 
 // Rig is the robot behind a RigEnd. Its methods are called concurrently.
@@ -71,7 +72,7 @@ func ServeRig(broker Broker, device action.Device, rig Rig, log *slog.Logger) (*
 	err := e.open(broker, session{
 		// A broker drops the older of two clients with one id, so another rig must not be able to guess it.
 		clientID:      "robothand:" + device.Org + ":" + device.ID + ":" + digest([]byte(broker.Password))[:16],
-		topics:        []string{e.topic(topicCommand), e.topic(topicAck), e.topic(topicQuery)},
+		topics:        topics.ToRig(device),
 		receive:       e.receive,
 		beforeConnect: e.setWill,
 		subscribed:    func() { offer(e.connected, struct{}{}) },
@@ -101,7 +102,7 @@ func (e *RigEnd) Close() {
 	e.close()
 }
 
-func (e *RigEnd) topic(leaf string) string { return topic(e.device, leaf) }
+func (e *RigEnd) topic(leaf string) string { return topics.Of(e.device, leaf) }
 
 func (e *RigEnd) work(lane <-chan func()) {
 	for e.ctx.Err() == nil {
@@ -118,11 +119,11 @@ func (e *RigEnd) receive(name string, payload []byte, retained bool) {
 		return // left over from before this connection: nobody is waiting for it
 	}
 	switch name {
-	case e.topic(topicCommand):
+	case e.topic(topics.Command):
 		offer(e.commands, func() { e.perform(payload) })
-	case e.topic(topicAck):
+	case e.topic(topics.Ack):
 		offer(e.queries, func() { e.acknowledge(payload) })
-	case e.topic(topicQuery):
+	case e.topic(topics.Query):
 		offer(e.laneOfQuery(payload), func() { e.answer(payload) })
 	}
 }
@@ -141,7 +142,7 @@ func (e *RigEnd) perform(payload []byte) {
 		cmd.Command = action.Command{ID: head.ID, Deadline: head.Deadline, Action: action.Unreadable(err)}
 	}
 	if outcome := e.rig.Perform(e.ctx, cmd.Command); outcome.Status != action.Pending {
-		e.send(e.topic(topicCommit), commit{version, outcome})
+		e.send(e.topic(topics.Commit), commit{version, outcome})
 	}
 }
 
@@ -156,5 +157,5 @@ func (e *RigEnd) acknowledge(payload []byte) {
 
 // refuse answers on the reply topic, where id is empty for a message that had no usable one.
 func (e *RigEnd) refuse(id string, err *action.Error) {
-	e.send(e.topic(topicReply), reply{V: version, ID: id, Error: err})
+	e.send(e.topic(topics.Reply), reply{V: version, ID: id, Error: err})
 }

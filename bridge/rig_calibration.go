@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/topics"
 )
 
 // Calibrator is a Rig that can be calibrated while it runs. No method waits for the arm.
@@ -64,7 +65,7 @@ func (e *RigEnd) calibrate(q query) {
 		e.refuse(q.ID, err)
 		return
 	}
-	e.send(e.topic(topicReply), reply{V: version, ID: q.ID, Calibration: new(rig.Calibration()), Presence: new(e.presence())})
+	e.send(e.topic(topics.Reply), reply{V: version, ID: q.ID, Calibration: new(rig.Calibration()), Presence: new(e.presence())})
 }
 
 // calibrationFile travels as a kept picture does.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/topics"
 )
 
 // Broadcaster is a Rig with a live view.
@@ -41,6 +42,6 @@ func (e *RigEnd) broadcast(view action.View) {
 		case <-e.wants[view]: // whoever has asked meanwhile gets this one
 		default:
 		}
-		e.publish(e.topic(topicLive), 0, false, slices.Concat(e.encode(head), []byte{'\n'}, head.JPEG))
+		e.publish(e.topic(topics.Live), 0, false, slices.Concat(e.encode(head), []byte{'\n'}, head.JPEG))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/topics"
 )
 
 const (
@@ -33,12 +34,12 @@ func (e *RigEnd) absence() []byte {
 
 func (e *RigEnd) setWill(options *mqtt.ClientOptions) {
 	e.connection.Add(1)
-	options.SetBinaryWill(e.topic(topicPresence), e.absence(), e.qos, true)
+	options.SetBinaryWill(e.topic(topics.Presence), e.absence(), e.qos, true)
 }
 
 // sayGoodbye stands in for the last will, which a clean disconnection discards.
 func (e *RigEnd) sayGoodbye() {
-	e.client.Publish(e.topic(topicPresence), e.qos, true, e.absence()).WaitTimeout(goodbyeTimeout)
+	e.client.Publish(e.topic(topics.Presence), e.qos, true, e.absence()).WaitTimeout(goodbyeTimeout)
 }
 
 // announce repeats the rig's presence and its unacknowledged outcomes.
@@ -59,7 +60,7 @@ func (e *RigEnd) announce() {
 		case <-poll.C:
 		}
 		if now = e.presence(); differs(&now, &said) || time.Since(saidAt) >= presenceEvery {
-			e.publish(e.topic(topicPresence), e.qos, true, e.encode(now))
+			e.publish(e.topic(topics.Presence), e.qos, true, e.encode(now))
 			said, saidAt = now, time.Now()
 		}
 		if time.Since(resentAt) >= resendEvery {
@@ -90,7 +91,7 @@ func (e *RigEnd) resend(overdue map[string]bool) map[string]bool {
 	e.overdue.Store(int64(len(outcomes)))
 	for _, i := range rand.Perm(len(outcomes))[:min(len(outcomes), resendAtOnce)] {
 		if outcomes[i].Status != action.Pending {
-			e.send(e.topic(topicCommit), commit{version, outcomes[i]})
+			e.send(e.topic(topics.Commit), commit{version, outcomes[i]})
 		}
 	}
 	return waiting

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/topics"
 )
 
 // observeWithin bounds a rig's wait for a clear view.
@@ -25,12 +26,12 @@ func (e *RigEnd) answer(payload []byte) {
 	switch q.Kind {
 	case kindClock:
 		now := e.presence()
-		e.send(e.topic(topicReply), reply{V: version, ID: q.ID, Presence: &now})
+		e.send(e.topic(topics.Reply), reply{V: version, ID: q.ID, Presence: &now})
 	case kindStop, kindClear:
 		e.stopOrClear(q)
 	case kindOutcome:
 		outcome := e.rig.Inquire(q.CommandID, q.Deadline)
-		e.send(e.topic(topicReply), reply{V: version, ID: q.ID, Outcome: &outcome})
+		e.send(e.topic(topics.Reply), reply{V: version, ID: q.ID, Outcome: &outcome})
 	case kindLive:
 		offer(e.wants[q.View], struct{}{})
 	case kindCalibrate:
@@ -108,10 +109,10 @@ func (e *RigEnd) observe(q query) {
 				"The screenshot has %d bytes, and a frame holds 1 to %d.", len(shot.Data), MaxFrameBytes))
 			return
 		}
-		e.publish(e.topic(topicFrame), 0, false, shot.Data)
+		e.publish(e.topic(topics.Frame), 0, false, shot.Data)
 		answer.FrameSHA256 = digest(shot.Data)
 		shot.Data = nil
 		seen.Screenshot = &shot
 	}
-	e.send(e.topic(topicReply), answer)
+	e.send(e.topic(topics.Reply), answer)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/topics"
 )
 
 // Stopper is a Rig with an emergency stop.
@@ -51,7 +52,7 @@ func (e *RigEnd) stopOrClear(q query) {
 		return
 	}
 	now := e.presence()
-	e.send(e.topic(topicReply), reply{V: version, ID: q.ID, Presence: &now})
+	e.send(e.topic(topics.Reply), reply{V: version, ID: q.ID, Presence: &now})
 }
 
 // shortReason cuts a stop's reason, for no stop may be refused as too long.

@@ -10,6 +10,7 @@ import (
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/topics"
 )
 
 const roundTrips = 9
@@ -19,7 +20,7 @@ const roundTrips = 9
 // login. It asks twice at once, since only a second answer shows a broker that holds small packets back.
 func RoundTrip(broker Broker, rig action.Device) (time.Duration, error) {
 	var l link
-	acks := topic(rig, topicAck)
+	acks := topics.Of(rig, topics.Ack)
 	probe := session{clientID: "robothand-probe-" + rand.Text(), topics: []string{acks}, receive: func(string, []byte, bool) {}}
 	if err := l.open(broker, probe, slog.New(slog.DiscardHandler)); err != nil {
 		return 0, err

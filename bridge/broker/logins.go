@@ -12,6 +12,7 @@ import (
 
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/bridge/login"
+	"github.com/robothand/robothand/bridge/topics"
 )
 
 // recheckEvery is how long a revoked login may stay connected.
@@ -49,14 +50,14 @@ func (d doorkeeper) Check(c server.ClientAuthentication) bool {
 		return false
 	}
 	c.RegisterUser(&server.User{Username: badge(login.Rig{Device: device, Hash: hash}), Permissions: &server.Permissions{
-		Publish: &server.SubjectPermission{Allow: subjects(device, login.Writes)}, Subscribe: &server.SubjectPermission{Allow: subjects(device, login.Reads)},
+		Publish: &server.SubjectPermission{Allow: subjects(topics.FromRig(device))}, Subscribe: &server.SubjectPermission{Allow: subjects(topics.ToRig(device))},
 	}})
 	return true
 }
 
-func subjects(device action.Device, leaves []string) (names []string) {
-	for _, leaf := range leaves {
-		names = append(names, strings.ReplaceAll(login.Topic(device, leaf), "/", "."))
+func subjects(allowed []string) (names []string) {
+	for _, topic := range allowed {
+		names = append(names, strings.ReplaceAll(topic, "/", "."))
 	}
 	return names
 }

@@ -11,21 +11,8 @@ import (
 	"strings"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/bridge/topics"
 )
-
-// Root begins every topic.
-const Root = "robothand/v1/"
-
-// The last level of the topics on which a rig may publish, and of those that it may read.
-var (
-	Writes = []string{"presence", "commit", "reply", "frame", "live"}
-	Reads  = []string{"command", "ack", "query"}
-)
-
-// Topic is one of a device's topics.
-func Topic(device action.Device, leaf string) string {
-	return Root + device.Org + "/" + device.ID + "/" + leaf
-}
 
 // Rig is a stored login.
 type Rig struct {
@@ -67,15 +54,15 @@ func Matches(stored, password string) bool {
 func MosquittoFiles(ledgerUsername, ledgerPassword string, rigs []Rig) (passwords, access string) {
 	var users, rules strings.Builder
 	fmt.Fprintf(&users, "%s:%s\n", ledgerUsername, NewHash(ledgerPassword))
-	fmt.Fprintf(&rules, "user %s\ntopic readwrite %s#\n", ledgerUsername, Root)
+	fmt.Fprintf(&rules, "user %s\ntopic readwrite %s#\n", ledgerUsername, topics.Root)
 	for _, rig := range rigs {
 		fmt.Fprintf(&users, "%s:%s\n", Username(rig.Device), rig.Hash)
 		fmt.Fprintf(&rules, "\nuser %s\n", Username(rig.Device))
-		for _, leaf := range Writes {
-			fmt.Fprintf(&rules, "topic write %s\n", Topic(rig.Device, leaf))
+		for _, topic := range topics.FromRig(rig.Device) {
+			fmt.Fprintf(&rules, "topic write %s\n", topic)
 		}
-		for _, leaf := range Reads {
-			fmt.Fprintf(&rules, "topic read %s\n", Topic(rig.Device, leaf))
+		for _, topic := range topics.ToRig(rig.Device) {
+			fmt.Fprintf(&rules, "topic read %s\n", topic)
 		}
 	}
 	return users.String(), rules.String()
