@@ -23,7 +23,7 @@ func Load(path string) (Config, error) {
 		return Config{}, err
 	}
 	named := []*string{&config.DataDir, &config.TLS.Cert, &config.TLS.Key, &config.TLS.CA}
-	if isProfileFile(config.Phone.Profile) {
+	if IsProfileFile(config.Phone.Profile) {
 		named = append(named, &config.Phone.Profile)
 	}
 	for _, name := range named {

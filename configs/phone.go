@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/robothand/robothand/action"
 )
@@ -67,7 +68,7 @@ const mostNesting = 8
 
 // LoadPhoneProfile takes a shipped profile's name, or the path of a YAML file.
 func LoadPhoneProfile(name string) (PhoneProfile, error) {
-	profile, err := readPhoneProfile(name, isProfileFile(name))
+	profile, err := readPhoneProfile(name, IsProfileFile(name))
 	if err == nil {
 		err = profile.check()
 	}
@@ -77,7 +78,11 @@ func LoadPhoneProfile(name string) (PhoneProfile, error) {
 	return profile, err
 }
 
-func isProfileFile(name string) bool { return filepath.Ext(name) != "" }
+// PhoneProfiles lists those that are shipped for real phones.
+func PhoneProfiles() []string { return []string{"android-gestures", "android-buttons", "ios"} }
+
+// IsProfileFile tells the path of a profile from a shipped one's name.
+func IsProfileFile(name string) bool { return filepath.Ext(name) != "" }
 
 func readPhoneProfile(name string, isFile bool) (p PhoneProfile, err error) {
 	shipped, missing := phoneFiles.ReadFile("phones/" + name + ".yaml")
@@ -85,7 +90,7 @@ func readPhoneProfile(name string, isFile bool) (p PhoneProfile, err error) {
 	if isFile {
 		text, err = readText(name)
 	} else if missing != nil {
-		err = fmt.Errorf("%q is not shipped; use android-gestures, android-buttons or ios, or name a .yaml file in phone.profile", name)
+		err = fmt.Errorf("%q is not shipped; use %s, or name a .yaml file in phone.profile", name, strings.Join(PhoneProfiles(), ", "))
 	}
 	if err != nil {
 		return p, err

@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/robothand/robothand/action"
 )
 
 // Validate checks a Config that was built or changed in code. Load calls it itself.
@@ -124,11 +125,8 @@ func (ps *problems) oneOf(path, value string, known ...string) {
 	}
 }
 
-// A name is also part of a URL path and of a subject in the embedded broker.
-var plainName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-
 func (ps *problems) topicLevel(path, name string) {
-	if !plainName.MatchString(name) {
+	if action.CheckID(path, name) != nil {
 		ps.add(path, fmt.Sprintf("%q can't be a level of an MQTT topic", name), "use 1 to 64 of A-Z, a-z, 0-9, _ and -")
 	}
 }

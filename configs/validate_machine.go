@@ -17,7 +17,7 @@ func mechanics(m Machine, s Stylus) (ps problems) {
 }
 
 func (ps *problems) machine(m Machine) {
-	ps.oneOf("machine.kind", m.Kind, Cartesian, CoreXY, Delta, SCARA)
+	ps.oneOf("machine.kind", m.Kind, Machines()...)
 	ps.oneOf("machine.homing", m.Homing, Switches, NoHoming)
 	within(ps, "machine.travel_mm", m.TravelMM.X, 30, 2000)
 	within(ps, "machine.travel_mm", m.TravelMM.Y, 30, 2000)
@@ -74,7 +74,7 @@ func (ps *problems) degrees(path string, ends Pair, most float64) {
 
 func (ps *problems) stylus(s Stylus) {
 	const leastHold = 30
-	ps.oneOf("stylus.kind", s.Kind, Solenoid, Servo, ZStylus)
+	ps.oneOf("stylus.kind", s.Kind, Styluses()...)
 	within(ps, "stylus.press_ms", s.PressMS, 1, 1000)
 	within(ps, "stylus.lift_ms", s.LiftMS, 1, 1000)
 	if s.HoldMS < leastHold {

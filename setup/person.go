@@ -52,7 +52,7 @@ func (p *Person) interview(ctx context.Context, devices Devices, c *Choices) err
 	}
 	p.choose(ctx, &c.Stylus, "Stylus", configs.Styluses(), usual.Stylus.Kind)
 	c.NoSensor = c.NoSensor || !p.agrees(ctx, "Has the stylus a contact sensor?", true)
-	p.choose(ctx, &c.Phone, "Phone", []string{"android-gestures", "android-buttons", "ios"}, usual.Phone.Profile)
+	p.choose(ctx, &c.Phone, "Phone", configs.PhoneProfiles(), usual.Phone.Profile)
 	return p.gone
 }
 

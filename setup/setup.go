@@ -86,7 +86,7 @@ func (s Setup) configure(c Choices) (configs.Config, error) {
 	if !strings.Contains(c.Camera, "://") {
 		paths = append(paths, &config.Camera.Source)
 	}
-	if filepath.Ext(c.Phone) != "" {
+	if configs.IsProfileFile(c.Phone) {
 		paths = append(paths, &config.Phone.Profile)
 	}
 	for _, path := range paths {

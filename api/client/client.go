@@ -55,6 +55,16 @@ func New(baseURL, apiKey, phone string) (*Client, error) {
 	}, nil
 }
 
+// On is the same client for another phone.
+func (c *Client) On(phone string) (*Client, error) {
+	if err := action.CheckID("phone id", phone); err != nil {
+		return nil, err
+	}
+	other := *c
+	other.phone = phone
+	return &other, nil
+}
+
 // Trust says whom to trust at an https:// address, in place of the system's authorities. Call it before any request.
 func (c *Client) Trust(config *tls.Config) {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
@@ -118,6 +128,9 @@ func (c *Client) Act(ctx context.Context, key string, batch action.Batch) (actio
 func (c *Client) Observe(ctx context.Context, screenshot bool) (action.Observation, error) {
 	var seen action.Observation
 	err := c.get(ctx, c.url("observe", url.Values{"screenshot": {strconv.FormatBool(screenshot)}}), &seen)
+	if err == nil && screenshot && seen.Screenshot == nil {
+		err = errors.New("the rig sent no picture; check its camera")
+	}
 	return seen, err
 }
 

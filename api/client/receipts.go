@@ -72,13 +72,3 @@ func (c *Client) Resolve(ctx context.Context, verdict action.Verdict) (action.Re
 	}
 	return receipt, err
 }
-
-// On is the same client for another phone.
-func (c *Client) On(phone string) (*Client, error) {
-	if err := action.CheckID("phone id", phone); err != nil {
-		return nil, err
-	}
-	other := *c
-	other.phone = phone
-	return &other, nil
-}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 
@@ -41,9 +40,6 @@ func screenshotCommand() *cobra.Command {
 			return err
 		}
 		shot := seen.Screenshot
-		if shot == nil {
-			return errors.New("the rig sent no picture; check its camera")
-		}
 		if err := os.WriteFile(path, shot.Data, 0o600); err != nil {
 			return fmt.Errorf("%w; name a file that can be written", err)
 		}

@@ -50,7 +50,7 @@ func initCommand() *cobra.Command {
 	flags.StringVar(&c.StepsPerMM, "steps-per-mm", "", "the X and Y motors' `STEPS` (default 80)")
 	flags.BoolVar(&c.NoSwitches, "no-switches", false, "the gantry has no homing switches")
 	flags.BoolVar(&c.NoSensor, "no-sensor", false, "the stylus has no contact sensor")
-	flags.StringVar(&c.Phone, "phone", "", "the phone's `PROFILE`: android-gestures, android-buttons, ios or a file (default android-gestures)")
+	flags.StringVar(&c.Phone, "phone", "", "the phone's `PROFILE`: "+strings.Join(configs.PhoneProfiles(), ", ")+" or a file (default android-gestures)")
 	flags.StringVar(&c.Name, "name", "", "the phone's `ID` in the API (default phone)")
 	flags.StringVar(&c.Directory, "data", "", "the data `DIR` (default ~/.local/state/robothand)")
 	flags.StringVarP(&path, "config", "c", "", configHelp)

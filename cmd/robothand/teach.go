@@ -82,9 +82,6 @@ func (f *clientFlags) livePicture(ctx context.Context) (picture read.Picture, se
 	if err == nil {
 		seen, err = phone.Observe(ctx, true)
 	}
-	if err == nil && seen.Screenshot == nil {
-		err = errors.New("the rig sent no picture; check its camera")
-	}
 	if err == nil {
 		picture, err = read.Decode(seen.Screenshot.Data)
 	}
