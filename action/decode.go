@@ -38,6 +38,18 @@ func decodeFields(data []byte, v any) *Error {
 	return nil
 }
 
+// remedies say how to write each kind of field that a message has.
+var remedies = map[reflect.Kind]string{
+	reflect.String:  "put it in quotes",
+	reflect.Bool:    "write true or false, with no quotes",
+	reflect.Float64: "write a number, with no quotes",
+	reflect.Int:     wholeNumber, reflect.Int64: wholeNumber, reflect.Uint64: wholeNumber,
+	reflect.Slice:  "write a list",
+	reflect.Struct: "write an object, with its fields",
+}
+
+const wholeNumber = "write a whole number in its range, with no quotes or decimal point"
+
 // explain words a decoding error without Go's type names, and without the
 // offending value, which may be a sensitive position.
 func explain(err error) *Error {
@@ -52,10 +64,7 @@ func explain(err error) *Error {
 		return Errorf(ValidationFailed, "Expected a JSON object.")
 	case errors.As(err, &mistyped):
 		field := mistyped.Field[strings.LastIndex(mistyped.Field, ".")+1:]
-		if mistyped.Type.Kind() == reflect.String {
-			return Errorf(ValidationFailed, "The field %q has a value of the wrong type; put it in quotes.", field)
-		}
-		return Errorf(ValidationFailed, "The field %q has a value of the wrong type or size.", field)
+		return Errorf(ValidationFailed, "The field %q has a value of the wrong type; %s.", field, remedies[mistyped.Type.Kind()])
 	}
 	if field, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
 		return Errorf(ValidationFailed, "The field %.80s is unknown.", field)

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goccy/go-yaml/ast"
+
 	"github.com/robothand/robothand/action"
 )
 
@@ -95,7 +97,12 @@ func readPhoneProfile(name string, isFile bool) (p PhoneProfile, err error) {
 	if err != nil {
 		return p, err
 	}
-	if err := unmarshal(name, text, &p, numbersAsText{}); err != nil {
+	root, err := parseAsTyped(name, text)
+	if err != nil {
+		return p, err
+	}
+	ast.Walk(numbersAsText{}, root)
+	if err := unmarshal(name, root, &p); err != nil {
 		return p, err
 	}
 	if p.Version != Version {

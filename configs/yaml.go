@@ -1,7 +1,6 @@
 package configs
 
 import (
-	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
@@ -49,20 +48,19 @@ func parse(path, text string) (ast.Node, error) {
 	}
 }
 
-// unmarshal is the library's strict decoder, after refusing what that would read as something else than was typed.
-// Each of edits goes over the tree before it is decoded.
-func unmarshal(path, text string, into any, edits ...ast.Visitor) error {
+// parseAsTyped also refuses what the library's decoder would read as something else than was typed.
+func parseAsTyped(path, text string) (ast.Node, error) {
 	root, err := parse(path, text)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	misread := &misreadings{file: path}
-	if ast.Walk(misread, root); len(misread.found) > 0 {
-		return misread.found.err()
-	}
-	for _, edit := range edits {
-		ast.Walk(edit, root)
-	}
+	ast.Walk(misread, root)
+	return root, misread.found.err()
+}
+
+// unmarshal is the library's strict decoder.
+func unmarshal(path string, root ast.Node, into any) error {
 	if err := yaml.NodeToValue(root, into, yaml.Strict()); err != nil {
 		// Without the lines around it, which may hold a password.
 		return Problem{File: path, Fault: yaml.FormatError(err, false, false), Remedy: "check this key and its value"}
@@ -123,22 +121,4 @@ func (v numbersAsText) Visit(node ast.Node) ast.Visitor {
 		}
 	}
 	return v
-}
-
-// AsJSON gives a text of JSON as it is, and one of YAML as JSON. name is for errors.
-func AsJSON(name, text string) ([]byte, error) {
-	var value any
-	notJSON, isBroken := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage)))
-	if !isBroken {
-		return []byte(text), nil
-	}
-	err := unmarshal(name, text, &value)
-	if err == nil {
-		return json.Marshal(value)
-	}
-	if start := strings.TrimSpace(text); start != "" && strings.ContainsRune("[{/", rune(start[0])) {
-		line := 1 + strings.Count(text[:notJSON.Offset], "\n")
-		err = errors.Join(Problem{File: name, Line: line, Fault: "is neither JSON nor YAML", Remedy: "JSON needs straight quotes and closed brackets, and has no // comments"}, err)
-	}
-	return nil, err
 }

@@ -78,6 +78,9 @@ func TestActReadsABatchHoweverItWasSaved(t *testing.T) {
 		"- {type: tap, target: {x: 0540, y: 100}}": "begins with 0", "- {type: type, text: caf\xe9}": "not UTF-8", "\ufeff- {type: type, text: caf\xe9}": "not UTF-8",
 		"- type: type\n  text: !pass word": "begins with !", "- type: type\n  text: &pass word": "begins with &", "- type: home\n  type: back": "duplicate",
 		`[{"type": "home", "type": "back"}]`: "given twice", "- {type: tap, target: {text: 1.10}}": "in quotes", "- {type: type, text: 1.10}": "in quotes",
+		"- type: type\n  text: #1 fan\n  submit: true": ":2: has no value", "- {type: type, text: null, submit: true}": "has no value",
+		`[{"type": "wait", "ms": 1500.0}]`: "no quotes or decimal point", "- {type: type, text: a, submit: yes}": "true or false",
+		`- {type: tap, target: {x: "540", y: 100}}`: "a number, with no quotes", "actions: {type: home}": "write a list", "- {type: swipe, from: [1, 2]}": "object",
 		"// Pay\n[{\"type\": \"home\"}]": "no // comments", "- type: tap\r\n\ttarget: {text: OK}": ":2: has a tab",
 	} {
 		save(text)
