@@ -95,7 +95,7 @@ func (c *Controller) notice(glance vision.Glance, hidden vision.Mask) {
 		return
 	}
 	sketch := c.eye.Sketch(glance, hidden)
-	c.sketch, c.sketched, c.upended = sketch, glance.Exposed, c.upended || sketch.Upended(c.sketch)
+	c.sketch, c.sketched, c.upended = sketch, glance.Exposed, c.upended || c.eye.Upended(glance, sketch, c.sketch)
 }
 
 // watch checks the newest picture of a resting head, so that the sketch keeps up with the screen.
@@ -115,8 +115,7 @@ func (c *Controller) followTurn(view *vision.View) (turned bool, err error) {
 	}
 	quarters, sure := c.Reader.Orientation(picture, 0)
 	turns := (c.turns + quarters) % 4
-	// On a plain screen, what seemed upended was the arm, caught by a late frame.
-	if c.upended && !sure && !c.sketch.Plain() || turns == 2 && len(c.model.Outline) > 0 && !c.model.Centred() {
+	if c.upended && !sure || turns == 2 && len(c.model.Outline) > 0 && !c.model.Centred() {
 		c.upended = true
 		return false, action.Errorf(action.CalibrationLost, "The phone seems to lie the other way round.")
 	}

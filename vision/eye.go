@@ -51,7 +51,9 @@ type Eye struct {
 type cell struct {
 	screen space.ScreenPx
 	camera space.CameraPx
-	band   int
+	// upended is where the camera would see the cell if the phone lay the other way round.
+	upended space.CameraPx
+	band    int
 }
 
 // View is the screen in one shot, rectified and lightly blurred for comparing.
@@ -74,10 +76,14 @@ func NewEye(shots Shots, m *model.Model, statusBarPx float64) *Eye {
 		work: newWarp(m, image.Pt(cols*cellPx, rows*cellPx), gocv.IMReadColor),
 		grid: Mask{cols: cols, set: make([]bool, cols*rows)},
 	}
+	body, _ := m.BodyCentre()
 	for i := range cols * rows {
 		screen := space.ScreenPx{X: (float64(i%cols) + 0.5) * w / float64(cols), Y: (float64(i/cols) + 0.5) * h / float64(rows)}
 		seen := m.ScreenToCamera(screen)
-		e.cells = append(e.cells, cell{screen: screen, camera: seen, band: min(max(int(seen.Y), 0), m.Camera.Height-1) / bandRows})
+		e.cells = append(e.cells, cell{
+			screen: screen, camera: seen, upended: m.ScreenToCamera(space.Between(screen, body, 2)),
+			band: min(max(int(seen.Y), 0), m.Camera.Height-1) / bandRows,
+		})
 	}
 	inner := action.Screen{Width: m.Screen.Width - 2*m.Screen.Width/cols, Height: m.Screen.Height - 2*m.Screen.Height/rows, CornerRadius: m.Screen.CornerRadius}
 	e.inside = e.Where(func(p space.ScreenPx) bool {

@@ -9,8 +9,6 @@ const (
 	glowLevels = 16
 	edgeLevels = 40
 	leastEdges = 6
-	// leastUpended edges must match upside down.
-	leastUpended = 30
 )
 
 // Sketch is the brightness of each cell of the screen that the arm did not hide.
@@ -44,42 +42,6 @@ func (e *Eye) Lit(s Sketch) bool {
 	}
 	// Glare could fill a small gap beside the arm, so glow needs a third of the whole screen too.
 	return glowing > max(len(cells)/2, len(e.cells)/3) || edges >= leastEdges
-}
-
-// Upended reports whether the screen looks far more like an earlier sketch
-// upside down than the right way up. A phone that is put back the other way
-// round has the same outline, so nothing else would show it.
-func (s Sketch) Upended(earlier Sketch) bool {
-	if len(earlier.levels) != len(s.levels) {
-		return false
-	}
-	// Steps between cells are compared, since glare and vignette stay put when the phone turns.
-	same, upended := 0, 0
-	for _, cell := range s.visible.Cells() {
-		opposite := len(s.levels) - 1 - cell
-		now, ok1 := s.step(cell, cell+1)
-		was, ok2 := earlier.step(cell, cell+1)
-		turned, ok3 := earlier.step(opposite, opposite-1)
-		switch nearer := math.Abs(now-was) - math.Abs(now-turned); {
-		case !ok1 || !ok2 || !ok3 || math.Abs(now) < edgeLevels/2: // an edge that has gone matches nothing
-		case nearer > edgeLevels/2:
-			upended++
-		case nearer < -edgeLevels/2:
-			same++
-		}
-	}
-	return upended > leastUpended && upended > 5*same
-}
-
-// Plain reports whether the sketch has too few edges to look upended.
-func (s Sketch) Plain() bool {
-	edges := 0
-	for _, cell := range s.visible.Cells() {
-		if step, _ := s.step(cell, cell+1); math.Abs(step) >= edgeLevels/2 {
-			edges++
-		}
-	}
-	return edges <= leastUpended
 }
 
 func (s Sketch) step(from, to int) (levels float64, seen bool) {

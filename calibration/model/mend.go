@@ -125,6 +125,12 @@ func (m *Model) Turned(quarters int) *Model {
 // Centred reports whether the screen lies in the middle of the outline. If so,
 // a phone that is laid the other way up still has its screen in the same place.
 func (m *Model) Centred() bool {
+	body, known := m.BodyCentre()
+	return known && 2*space.Distance(body, m.Centre()) <= agreeMM*m.PxPerMM()
+}
+
+// BodyCentre is the middle of the outline. It is the screen's, and not known, when a side has no edge.
+func (m *Model) BodyCentre() (_ space.ScreenPx, known bool) {
 	places := map[space.XY][]float64{}
 	for _, e := range m.Outline {
 		places[e.Out] = append(places[e.Out], (e.At.X-m.Centre().X)*e.Out.X+(e.At.Y-m.Centre().Y)*e.Out.Y)
@@ -136,5 +142,9 @@ func (m *Model) Centred() bool {
 		slices.Sort(places[out])
 		return places[out][len(places[out])/2]
 	}
-	return math.Hypot(usual(space.XY{X: 1})-usual(space.XY{X: -1}), usual(space.XY{Y: 1})-usual(space.XY{Y: -1})) <= agreeMM*m.PxPerMM()
+	dx, dy := usual(space.XY{X: 1})-usual(space.XY{X: -1}), usual(space.XY{Y: 1})-usual(space.XY{Y: -1})
+	if math.IsNaN(dx + dy) {
+		return m.Centre(), false
+	}
+	return space.ScreenPx{X: m.Centre().X + dx/2, Y: m.Centre().Y + dy/2}, true
 }
