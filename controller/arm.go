@@ -99,8 +99,11 @@ func (a *arm) noteRest() { a.rested = time.Now() }
 // which pictures show neither the arm nor the screen from before the last stroke.
 func (a *arm) park(ctx context.Context) (since time.Time, err error) {
 	if here := a.board.Position(); !a.clearAt(here) {
+		// The other axis moves for free, towards where the next stroke is least far on average.
+		centre := a.model.ScreenToArm(a.model.Centre())
+		takes := func(p space.ArmMM) time.Duration { return a.machine.MoveTime(here, p).Round(time.Millisecond) }
 		err = a.moveTo(ctx, slices.MinFunc(a.parking, func(p, q space.ArmMM) int {
-			return cmp.Compare(a.machine.MoveTime(here, p), a.machine.MoveTime(here, q))
+			return cmp.Or(cmp.Compare(takes(p), takes(q)), cmp.Compare(space.Distance(p, centre), space.Distance(q, centre)))
 		}))
 	}
 	return latest(a.rested, a.lifted.Add(firstReaction)), err

@@ -80,8 +80,14 @@ func (h *hand) Look(ctx context.Context) (procedure.Sight, error) {
 	return got.Sight, err
 }
 
+// justRead reports whether this command has read the screen, and not moved the arm since.
+func (h *hand) justRead() bool {
+	last := h.lastRead
+	return last.view != nil && last.view.Exposed.After(h.asked) && last.rested.Equal(h.arm.rested)
+}
+
 func (h *hand) Screen(ctx context.Context) (action.Screen, error) {
-	if h.lastRead.rested.Equal(h.arm.rested) && h.cmd.begun {
+	if h.justRead() {
 		return h.model.Screen, nil
 	}
 	got, err := h.look(ctx, false)
@@ -116,7 +122,10 @@ func (h *hand) Rouse(ctx context.Context, a action.Action) error {
 func (h *hand) touch(ctx context.Context, a action.Action, dark bool) error {
 	t := h.cmd
 	t.Action, t.dark = a, dark
-	made := h.attempt(ctx, t)
+	return h.judgeStep(ctx, t, h.attempt(ctx, t))
+}
+
+func (h *hand) judgeStep(ctx context.Context, t task, made attempt) error {
 	if !made.report.Sent {
 		return made.err
 	}

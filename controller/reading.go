@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -9,12 +10,8 @@ import (
 	"github.com/robothand/robothand/vision"
 )
 
-const (
-	// usualTransition is about when, after a lift, a phone has drawn its next screen. It only decides which picture is read first.
-	usualTransition = 250 * time.Millisecond
-	// After earlyWithin more, the pictures that show the screen settled have already arrived.
-	earlyWithin = 200 * time.Millisecond
-)
+// usualTransition is about when, after a lift, a phone has drawn its next screen. No picture from before then is read.
+const usualTransition = 250 * time.Millisecond
 
 // reading is a settled view, and what it was read to show.
 type reading struct {
@@ -51,22 +48,22 @@ func (c *Controller) Observe(ctx context.Context, request action.ObserveRequest)
 }
 
 // look issues the frame of the settled screen, the right way up, and reads it if asked.
-func (c *Controller) look(ctx context.Context, read bool) (got reading, err error) {
-	since, err := c.clearView(ctx)
+func (c *Controller) look(ctx context.Context, read bool) (reading, error) {
+	got, way, err := c.issue(ctx, read)
 	if err != nil {
 		return got, err
 	}
-	if got, err = c.issue(ctx, since, read); err != nil {
-		return got, err
-	}
-	if c.upended || got.frameID != c.upright && (!read || !c.Reader.Upright()) {
-		turned, err := c.followTurn(got.view)
-		if err == nil && turned {
-			got, err = c.issue(ctx, since, read)
-		}
-		if err != nil {
+	if !read && (c.upended || got.frameID != c.upright) {
+		if way, err = c.wayUp(got.view.Shot); err != nil {
 			return got, err
 		}
+	}
+	turned, err := c.followTurn(way)
+	if turned {
+		got, _, err = c.issue(ctx, read)
+	}
+	if err != nil {
+		return got, err
 	}
 	if c.upright = got.frameID; read {
 		c.lastRead = got
@@ -74,52 +71,46 @@ func (c *Controller) look(ctx context.Context, read bool) (got reading, err erro
 	return got, nil
 }
 
-func (c *Controller) issue(ctx context.Context, since time.Time, read bool) (got reading, err error) {
-	// Reading takes about as long as seeing that the screen has settled, so the two overlap.
-	var early *vision.View
-	if read && time.Since(c.arm.lifted) < usualTransition+earlyWithin {
-		if early, err = c.eye.Look(ctx, latest(since, c.arm.lifted.Add(usualTransition))); err == nil {
-			got.UI, err = c.read(early)
+func (c *Controller) issue(ctx context.Context, read bool) (got reading, way wayUp, err error) {
+	err = c.inClearView(ctx, func(since time.Time) error {
+		reader := c.readAhead()
+		taken := func(vision.Shot) {}
+		if read {
+			since, taken = latest(since, c.arm.lifted.Add(usualTransition)), reader.offer
 		}
-		if err != nil {
-			return got, err
+		still, err := c.eye.Settle(ctx, since, c.fresh(), taken)
+		if err == nil {
+			got.view, err = still.View, c.noticeClear(still.Shot)
 		}
-		// Settling starts from this view: any before it may be of the transition.
-		since = early.Exposed.Add(-time.Millisecond)
-	}
-	if got.frameID, got.view, err = c.eye.Issue(ctx, since, c.sketched); err == nil {
-		err = c.watch(ctx)
-	}
+		if err == nil && !c.astray {
+			got.frameID, err = c.eye.Issue(ctx, still)
+		}
+		studied, unread := reader.finish()
+		got.UI, way = studied.UI, studied.wayUp
+		return cmp.Or(err, unread)
+	})
 	got.rested, got.Screen, got.Lit = c.arm.rested, c.model.Screen, c.eye.Lit(c.sketch)
-	if err == nil && read && (early == nil || !c.eye.Compare(early, got.view, vision.Mask{}).Empty()) {
-		got.UI, err = c.read(got.view)
-	}
-	return got, err
-}
-
-func (c *Controller) read(view *vision.View) (action.UI, error) {
-	if err := c.Reader.Refresh(); err != nil {
-		c.Log.Warn("the taught icons stay as they were", "error", err)
-	}
-	picture, err := c.eye.Picture(view)
-	if err != nil {
-		return action.UI{}, err
-	}
-	return c.Reader.Read(picture)
+	return got, way, err
 }
 
 // glimpse reads the newest picture that is clear of the arm, settled or not.
 func (c *Controller) glimpse(ctx context.Context) (sight procedure.Sight, err error) {
-	since, err := c.clearView(ctx)
-	if err != nil {
-		return sight, err
-	}
-	view, err := c.eye.Look(ctx, since)
-	if err != nil {
-		return sight, err
-	}
+	err = c.inClearView(ctx, func(since time.Time) error {
+		reader, fresh := c.readAhead(), c.fresh()
+		shot, err := c.eye.Newest(ctx, since)
+		if err == nil {
+			reader.offer(shot)
+			shot, err = c.eye.Newest(ctx, latest(since, fresh))
+		}
+		if err == nil {
+			reader.offer(shot)
+			err = c.noticeClear(shot)
+		}
+		studied, unread := reader.finish()
+		sight.UI = studied.UI
+		return cmp.Or(err, unread)
+	})
 	sight.Screen, sight.Lit = c.model.Screen, c.eye.Lit(c.sketch)
-	sight.UI, err = c.read(view)
 	return sight, err
 }
 

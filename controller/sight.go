@@ -30,6 +30,7 @@ type sight struct {
 	// upright is the last frame whose text was found the right way up.
 	upright  string
 	lastRead reading
+	studied  study
 }
 
 // fresh is the moment after which a picture shows the present. A frame can come
@@ -67,25 +68,44 @@ func (c *Controller) ready(ctx context.Context) error {
 	return nil
 }
 
-// clearView parks the arm, and mends the map if the phone has moved. It leaves a
-// sketch of the whole screen, and gives the moment from which pictures are good.
-func (c *Controller) clearView(ctx context.Context) (since time.Time, err error) {
+// inClearView parks the arm, and calls see with the moment from which pictures are good.
+// If see notices that the phone has moved, the map is mended and it is called again.
+func (c *Controller) inClearView(ctx context.Context, see func(since time.Time) error) error {
 	for range 2 {
-		if err = c.ready(ctx); err != nil {
-			return since, err
+		if err := c.ready(ctx); err != nil {
+			return err
 		}
-		if since, err = c.arm.park(ctx); err != nil {
-			return since, err
+		since, err := c.arm.park(ctx)
+		if err == nil {
+			err = see(since)
 		}
-		glance, err := c.eye.Glance(ctx, latest(c.arm.rested, c.fresh()))
-		if err != nil {
-			return since, err
-		}
-		if c.notice(glance, vision.Mask{}); !c.astray {
-			return since, nil
+		if err != nil || !c.astray {
+			return err
 		}
 	}
-	return since, action.Errorf(action.CalibrationLost, "The phone or the camera keeps moving, or something covers the phone's edges.")
+	return action.Errorf(action.CalibrationLost, "The phone or the camera keeps moving, or something covers the phone's edges.")
+}
+
+// clearView leaves a sketch of the whole screen as it is now, and gives the moment from which pictures are good.
+func (c *Controller) clearView(ctx context.Context) (since time.Time, err error) {
+	err = c.inClearView(ctx, func(good time.Time) error {
+		since = good
+		shot, err := c.eye.Newest(ctx, c.fresh())
+		if err != nil {
+			return err
+		}
+		return c.noticeClear(shot)
+	})
+	return since, err
+}
+
+// noticeClear is notice for a shot with no arm in it.
+func (c *Controller) noticeClear(shot vision.Shot) error {
+	glance, err := c.eye.GlanceAt(shot)
+	if err == nil {
+		c.notice(glance, vision.Mask{})
+	}
+	return err
 }
 
 // notice checks a glance against the map, and keeps a sketch of it.
@@ -108,22 +128,17 @@ func (c *Controller) watch(ctx context.Context) error {
 }
 
 // followTurn turns the map to where the screen's text is upright.
-func (c *Controller) followTurn(view *vision.View) (turned bool, err error) {
-	picture, err := c.eye.Picture(view)
-	if err != nil {
-		return false, err
-	}
-	quarters, sure := c.Reader.Orientation(picture, 0)
-	turns := (c.turns + quarters) % 4
-	if c.upended && !sure || turns == 2 && len(c.model.Outline) > 0 && !c.model.Centred() {
+func (c *Controller) followTurn(way wayUp) (turned bool, err error) {
+	turns := (c.turns + way.quarters) % 4
+	if c.upended && !way.sure || turns == 2 && len(c.model.Outline) > 0 && !c.model.Centred() {
 		c.upended = true
 		return false, action.Errorf(action.CalibrationLost, "The phone seems to lie the other way round.")
 	}
-	if c.upended = false; quarters != 0 {
+	if c.upended = false; way.quarters != 0 {
 		c.Log.Info("the screen has turned", "degrees", 90*turns)
-		c.adopt(c.model.Turned(quarters), turns)
+		c.adopt(c.model.Turned(way.quarters), turns)
 	}
-	return quarters != 0, nil
+	return way.quarters != 0, nil
 }
 
 func latest(a, b time.Time) time.Time {

@@ -17,6 +17,8 @@ const (
 	burstKeys = 16
 	// sameKeyGap is the time off the glass that keeps two presses of one key apart.
 	sameKeyGap = 45 * time.Millisecond
+	// neighboursMM around the keys that are pressed, the keyboard is watched.
+	neighboursMM = 15
 	// mostUnplaced is how many keys running the camera may fail to see the head at.
 	mostUnplaced = 3
 	// framePeriod is the longest that a camera takes over one frame.
@@ -31,7 +33,7 @@ func (h *hand) Strike(ctx context.Context, keys []action.Point) error {
 	if err := h.ready(ctx); err != nil {
 		return err
 	}
-	g := &keyGuard{hand: h, before: h.sketch, keys: h.around(keys), route: []space.ArmMM{h.Board.Position()}}
+	g := &keyGuard{hand: h, before: h.sketch, keys: h.around(keys, neighboursMM), route: []space.ArmMM{h.Board.Position()}}
 	var (
 		last   firmware.Stroke
 		report firmware.Report
@@ -74,15 +76,14 @@ func (h *hand) misplaced(why error) error {
 	return action.Errorf(action.CalibrationLost, "The stylus may not have been on the intended keys: %v.", why)
 }
 
-// around is the part of the screen that has these keys, and their neighbours.
-func (c *Controller) around(keys []action.Point) vision.Mask {
-	const neighboursMM = 15
+// around is the box that holds these keys, with a margin.
+func (c *Controller) around(keys []action.Point, marginMM float64) vision.Mask {
 	var box image.Rectangle
 	for _, key := range keys {
 		at := image.Pt(int(key.X), int(key.Y))
 		box = box.Union(image.Rectangle{Min: at, Max: at.Add(image.Pt(1, 1))})
 	}
-	box = box.Inset(-int(neighboursMM * c.model.PxPerMM()))
+	box = box.Inset(-int(marginMM * c.model.PxPerMM()))
 	return c.eye.Where(func(p space.ScreenPx) bool { return image.Pt(int(p.X), int(p.Y)).In(box) })
 }
 

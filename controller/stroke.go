@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -33,8 +34,8 @@ type task struct {
 	// oneOfMany is a stroke of a procedure, begun a stroke after its first, and dark one that wakes the screen.
 	oneOfMany, begun, dark bool
 	resolved               *action.Resolved
-	// readFrom, when set, is a frame that the screen must be seen to show before the stylus descends.
-	readFrom *vision.Frame
+	// premise, when set, must hold in a picture exposed after since, before the stylus descends.
+	premise func(since time.Time, hidden func(exposed time.Time) vision.Mask) (bool, error)
 }
 
 // attempt is a stroke as far as it went.
@@ -96,7 +97,7 @@ func (c *Controller) inspect(ctx context.Context, cmd task) (before vision.Still
 		return before, action.Errorf(action.PhoneUnavailable, "The screen lit up by itself, so it was not tapped to wake it.")
 	}
 	if !c.Sensor {
-		if before, err = c.eye.Settle(ctx, since, c.sketched); err != nil {
+		if before, err = c.eye.Settle(ctx, since, c.sketched, func(vision.Shot) {}); err != nil {
 			return before, err
 		}
 	}
@@ -144,9 +145,9 @@ func (c *Controller) setOff(ctx context.Context, cmd task, checkFrom time.Time) 
 func (c *Controller) permit(ctx context.Context, cmd task, stroke firmware.Stroke, from space.ArmMM, since, setOff time.Time) func() error {
 	return func() error {
 		hidden := func(exposed time.Time) vision.Mask { return c.arm.sweptWithin(from, stroke.At, exposed.Sub(setOff)) }
-		if cmd.readFrom != nil {
-			if err := c.checkUnchanged(ctx, cmd, since, hidden); err != nil {
-				return err
+		if cmd.premise != nil {
+			if holds, err := cmd.premise(since, hidden); !holds {
+				return cmp.Or(err, errOtherScreen)
 			}
 		}
 		if !since.IsZero() {

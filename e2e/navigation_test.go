@@ -4,8 +4,10 @@ import (
 	"slices"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/sim"
 	"github.com/robothand/robothand/sim/phone"
 )
 
@@ -52,5 +54,34 @@ func TestRejectedPINIsNotTriedAgainUntilAPersonClearsIt(t *testing.T) {
 	l.do("", right)
 	if s := l.state(); s.Screen != "launcher" || s.WrongPINs != 1 {
 		t.Errorf("the phone holds %+v", s.State)
+	}
+}
+
+// These set off by what was last seen, and each screen here is changed by hand after that.
+func TestKeysAndGesturesAreAimedByThePresentScreen(t *testing.T) {
+	t.Parallel()
+	l := runningLab(t)
+	const erase = `{"type":"key","key":"delete"}`
+	l.open("notes")
+	l.do("", tapText("Write here"), typeText("cart"), erase, erase)
+	l.wantField("note", "ca")
+
+	// show lets the transition pass.
+	show := func(open sim.Open) {
+		must(t, l.bench.Open(t.Context(), open))
+		time.Sleep(screenChange)
+	}
+	show(sim.Open{App: "settings"})
+	before := len(l.felt().Touches)
+	l.do(action.NoFocusedField, erase)
+	if touches := l.felt().Touches; len(touches) != before {
+		t.Errorf("with no keyboard, the phone felt %+v", touches[before:])
+	}
+
+	show(sim.Open{App: "settings", Rotation: 90})
+	l.do("", `{"type":"home"}`)
+	l.wantScreen("launcher")
+	if touches := l.felt().Touches; len(touches) != before+1 {
+		t.Errorf("for one gesture, the phone felt %+v", touches[before:])
 	}
 }

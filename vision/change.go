@@ -1,6 +1,7 @@
 package vision
 
 import (
+	"encoding/binary"
 	"image"
 	"slices"
 )
@@ -22,6 +23,9 @@ const (
 	maxFlicker  = 1.3
 	// bandRows is the height, in the camera's rows, of a band with one gain.
 	bandRows = 8
+	// A caret is at most caretRows cells tall, and so reaches into at most caretCells.
+	caretRows  = 10
+	caretCells = 2 * (caretRows + 1)
 )
 
 // Change is how one view of the screen differs from another.
@@ -33,16 +37,22 @@ type Change struct {
 
 // Compare finds where the content differs between two views, outside ignore.
 // Noise, exposure, flicker and a slight tremor are not differences.
-func (e *Eye) Compare(a, b *View, ignore Mask) Change {
+func (e *Eye) Compare(a, b *View, ignore Mask) Change { return e.compare(a, b, ignore, len(e.cells)) }
+
+// sample is Compare for one who asks only whether the change is more than a caret.
+func (e *Eye) sample(a, b *View, ignore Mask) Change { return e.compare(a, b, ignore, caretCells+1) }
+
+// compare stops when it has found the most changed cells that are wanted.
+func (e *Eye) compare(a, b *View, ignore Mask, most int) Change {
 	gains := e.gains(a, b, ignore)
 	var box image.Rectangle
 	changed := e.grid.where(func(cell int) bool {
-		if ignore.Has(cell) {
+		if most == 0 || ignore.Has(cell) {
 			return false
 		}
 		count, where := e.changedPixels(a, b, cell, gains[e.cells[cell].band])
 		if count >= leastPixels {
-			box = box.Union(where)
+			box, most = box.Union(where), most-1
 		}
 		return count >= leastPixels
 	})
@@ -90,6 +100,9 @@ func (e *Eye) changedPixels(a, b *View, cell int, gain float32) (count int, box 
 	for y := top; y < top+cellPx; y++ {
 		start := y*stride + 3*left
 		brightRow, dimRow := (*[3 * cellPx]byte)(bright[start:]), (*[3 * cellPx]byte)(dim[start:])
+		if withinNoise(brightRow, dimRow, uint64(scale)) {
+			continue
+		}
 		for i := 0; i < 3*cellPx; i++ {
 			gap := int32(brightRow[i])*scale>>8 - int32(dimRow[i])
 			if uint32(gap+noiseLevels) <= 2*noiseLevels {
@@ -110,6 +123,25 @@ func (e *Eye) changedPixels(a, b *View, cell int, gain float32) (count int, box 
 	return count, box
 }
 
+// withinNoise reports whether every sample of bright, times scale/256, is within noiseLevels
+// of dim's. Nearly all rows are, so it takes four samples at a time, in 16-bit lanes.
+func withinNoise(bright, dim *[3 * cellPx]byte, scale uint64) bool {
+	const (
+		lanes = 0x0001_0001_0001_0001
+		low   = 0xff * lanes
+		// A lane borrows from its top bit only when it goes below zero.
+		top    = 0x8000 * lanes
+		margin = top + noiseLevels*lanes
+	)
+	within := uint64(top)
+	for i := 0; i < len(dim); i += 8 {
+		b, d := binary.LittleEndian.Uint64(bright[i:]), binary.LittleEndian.Uint64(dim[i:])
+		even, odd := (b&low)*scale>>8&low-d&low, (b>>8&low)*scale>>8&low-d>>8&low
+		within &= (margin + even) & (margin - even) & (margin + odd) & (margin - odd)
+	}
+	return within == top
+}
+
 // slope is the steepest step from one sample to a neighbouring pixel's.
 func slope(pix []byte, i, stride int) float32 {
 	steepest := 0
@@ -125,5 +157,5 @@ func slope(pix []byte, i, stride int) float32 {
 // mayBeCaret reports whether the whole change is one thin upright stroke. So is
 // a typed "l": only a caret goes back.
 func (c Change) mayBeCaret() bool {
-	return !c.box.Empty() && c.box.Dx() <= cellPx*3/4 && c.box.Dy() >= 2*c.box.Dx() && c.box.Dy() <= 10*cellPx
+	return !c.box.Empty() && c.box.Dx() <= cellPx*3/4 && c.box.Dy() >= 2*c.box.Dx() && c.box.Dy() <= caretRows*cellPx
 }

@@ -1,12 +1,6 @@
 package vision
 
-import (
-	"context"
-	"math"
-	"time"
-
-	"github.com/robothand/robothand/space"
-)
+import "math"
 
 const (
 	// Typing changes less than disturbedShare of a screen; a dialog or another app changes more.
@@ -39,21 +33,4 @@ func (e *Eye) Disturbed(before, now Sketch, keys Mask) bool {
 		}
 	}
 	return float64(changed) > disturbedShare*float64(max(len(both), len(e.cells)/4)) || had >= leastKeyEdges && float64(has) < keptEdges*float64(had)
-}
-
-// StillShows reports whether the first view exposed after t has a frame's content
-// wherever the arm does not hide it. It never waits for a caret to blink, and a
-// target that is hidden or animated does not show.
-func (e *Eye) StillShows(ctx context.Context, frame *Frame, t time.Time, hidden func(exposed time.Time) Mask, targets []space.ScreenPx) (bool, error) {
-	named, err := e.namedView(frame)
-	if err != nil {
-		return false, err
-	}
-	view, err := e.next(ctx, t)
-	if err != nil {
-		return false, err
-	}
-	ignore := frame.restless.with(hidden(view.Exposed))
-	change := e.Compare(named, view, ignore.with(e.chrome))
-	return (change.Empty() || change.mayBeCaret()) && e.near(targets, fingerMM).within(ignore).Empty(), nil
 }

@@ -30,7 +30,7 @@ type Shots interface {
 }
 
 // Eye watches one screen through one calibration. Check may be called at any
-// time; the other methods from one goroutine at a time.
+// time. The other methods are for one goroutine at a time, and Picture may have another.
 type Eye struct {
 	shots Shots
 	model *model.Model
@@ -141,24 +141,30 @@ func (e *Eye) Content() Mask {
 
 // Look gives the newest view, waiting for one that was exposed after since.
 func (e *Eye) Look(ctx context.Context, since time.Time) (*View, error) {
-	shot, err := e.newest(ctx, since)
+	shot, err := e.Newest(ctx, since)
 	if err != nil {
 		return nil, err
 	}
 	return e.ViewOf(shot)
 }
 
-func (e *Eye) newest(ctx context.Context, since time.Time) (Shot, error) {
-	first, err := e.shots.Next(ctx, since.Add(e.model.Camera.Delay()))
+// Newest is the shot of that view.
+func (e *Eye) Newest(ctx context.Context, since time.Time) (Shot, error) {
+	first, err := e.after(ctx, since)
 	if last, ok := e.shots.Last(time.Now()); ok && err == nil {
 		return last, nil
 	}
 	return first, err
 }
 
-// next is the first view that was exposed after t.
+// after is the first shot that was exposed after t.
+func (e *Eye) after(ctx context.Context, t time.Time) (Shot, error) {
+	return e.shots.Next(ctx, t.Add(e.model.Camera.Delay()))
+}
+
+// next is the view of that shot.
 func (e *Eye) next(ctx context.Context, t time.Time) (*View, error) {
-	shot, err := e.shots.Next(ctx, t.Add(e.model.Camera.Delay()))
+	shot, err := e.after(ctx, t)
 	if err != nil {
 		return nil, err
 	}

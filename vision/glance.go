@@ -24,23 +24,24 @@ func glanceAt(shot Shot) (Glance, error) {
 
 // Glance takes the newest shot, waiting for one that was exposed after since.
 func (e *Eye) Glance(ctx context.Context, since time.Time) (Glance, error) {
-	shot, err := e.newest(ctx, since)
+	shot, err := e.Newest(ctx, since)
 	if err != nil {
 		return Glance{}, err
 	}
-	return e.glance(shot)
+	return e.GlanceAt(shot)
 }
 
 // NextGlance takes the first shot that was exposed after t.
 func (e *Eye) NextGlance(ctx context.Context, t time.Time) (Glance, error) {
-	shot, err := e.shots.Next(ctx, t.Add(e.model.Camera.Delay()))
+	shot, err := e.after(ctx, t)
 	if err != nil {
 		return Glance{}, err
 	}
-	return e.glance(shot)
+	return e.GlanceAt(shot)
 }
 
-func (e *Eye) glance(shot Shot) (Glance, error) {
+// GlanceAt decodes a shot.
+func (e *Eye) GlanceAt(shot Shot) (Glance, error) {
 	if err := e.fits(shot); err != nil {
 		return Glance{}, err
 	}

@@ -20,13 +20,16 @@ func (e *Eye) Screenshot(v *View, width int) (*action.Screenshot, error) {
 	return &action.Screenshot{Format: "jpeg", Width: flat.Cols(), Height: flat.Rows(), Data: data}, err
 }
 
-// Picture is the view for reading. It is rectified straight to the reader's own size and shade.
-func (e *Eye) Picture(v *View) (read.Picture, error) {
+// Picture is the screen for reading. It is rectified straight to the reader's own size and shade.
+func (e *Eye) Picture(shot Shot) (read.Picture, error) {
 	picture := read.Picture{Width: e.model.Screen.Width, Height: e.model.Screen.Height}
+	if err := e.fits(shot); err != nil {
+		return picture, err
+	}
 	if e.page == nil {
 		e.page = newWarp(e.model, picture.PageSize(), gocv.IMReadGrayScale)
 	}
-	flat, err := e.page.apply(v.Shot)
+	flat, err := e.page.apply(shot)
 	if err != nil {
 		return picture, err
 	}

@@ -130,4 +130,4 @@ func hullArea(contour gocv.PointVector) float64 {
 }
 
 // GlanceOf is a glance at a shot that the caller has kept.
-func (e *Eye) GlanceOf(shot Shot) (Glance, error) { return e.glance(shot) }
+func (e *Eye) GlanceOf(shot Shot) (Glance, error) { return e.GlanceAt(shot) }

@@ -45,7 +45,7 @@ func (e *Eye) Reacted(ctx context.Context, t Touch) (bool, error) {
 	}
 	// A slow arm is not clear within the window: look past it at the window's end.
 	at := t.Clear
-	if last := t.Until.Add(-2 * stillFor); last.Before(at) {
+	if last := t.Until.Add(-2 * StillFor); last.Before(at) {
 		at = last
 	}
 	// Two views running must agree, so that one torn frame proves nothing. The first must be within the window.
@@ -60,7 +60,7 @@ func (e *Eye) Reacted(ctx context.Context, t Touch) (bool, error) {
 			hidden = t.Retreat
 		}
 		// A screen that timed out has changed everywhere, but not because it was touched.
-		glance, err := e.glance(view.Shot)
+		glance, err := e.GlanceAt(view.Shot)
 		if err != nil {
 			return false, err
 		}

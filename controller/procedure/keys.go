@@ -24,6 +24,9 @@ func (p *Phone) pressKey(ctx context.Context, h Hand, name string) (seen string,
 	case len(name) == 1:
 		return p.typeText(ctx, h, action.Action{Type: action.TypeText, Text: action.Secret(name)})
 	}
+	if tried, err := h.PressKnown(ctx, keyboardKeys[name]); tried {
+		return "", err
+	}
 	sight, err := awaitKeyboard(ctx, h)
 	if err != nil {
 		return "", err

@@ -25,7 +25,7 @@ func (p *Phone) wake(ctx context.Context, h Hand) error {
 	if slices.Contains(p.Buttons, powerButton) {
 		err = unlessUnseen(h.Press(ctx, powerButton))
 	} else {
-		err = errand{Phone: p, hand: h, touch: h.Rouse}.follow(ctx, p.Profile.Steps[wakeSteps])
+		err = errand{Phone: p, hand: h, dark: true}.follow(ctx, p.Profile.Steps[wakeSteps])
 	}
 	if err != nil {
 		return err

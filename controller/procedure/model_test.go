@@ -79,6 +79,12 @@ func (m *model) Screen(context.Context) (action.Screen, error) { return screen, 
 func (m *model) Vouch()                                        {}
 func (m *model) Sensed() bool                                  { return true }
 
+func (m *model) PressKnown(context.Context, string) (bool, error) { return false, nil }
+
+func (m *model) TouchUnlooked(context.Context, func(action.Screen) action.Action) (bool, error) {
+	return false, nil
+}
+
 func (m *model) Touch(ctx context.Context, a action.Action) error {
 	for range 1 + a.Duration()/(100*time.Millisecond) {
 		if err := m.Strike(ctx, a.Points()); err != nil {

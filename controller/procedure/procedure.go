@@ -39,6 +39,10 @@ type Hand interface {
 	Screen(context.Context) (action.Screen, error)
 	// Touch makes a tap, double tap, long press or swipe by coordinates. It returns nil only with evidence.
 	Touch(context.Context, action.Action) error
+	// TouchUnlooked and PressKnown are Touch for a gesture on the upright screen, and for a key of the
+	// keyboard that was last read. They check the screen on the way. Unless they have tried, nothing was touched.
+	TouchUnlooked(context.Context, func(action.Screen) action.Action) (tried bool, err error)
+	PressKnown(ctx context.Context, label string) (tried bool, err error)
 	// Rouse is Touch for a dark screen, on which only Vouch can follow as evidence.
 	Rouse(context.Context, action.Action) error
 	// Strike taps keys in order, as fast as the arm goes, and stops if the screen

@@ -25,13 +25,20 @@ const (
 type errand struct {
 	*Phone
 	hand Hand
-	// touch is the hand's Touch, or its Rouse.
-	touch func(context.Context, action.Action) error
+	// dark says that the steps are to wake the screen.
+	dark bool
 	// app is the label of the app that the steps are about.
 	app string
 }
 
-func (p *Phone) errand(h Hand, app string) errand { return errand{p, h, h.Touch, app} }
+func (p *Phone) errand(h Hand, app string) errand { return errand{Phone: p, hand: h, app: app} }
+
+func (e errand) touch(ctx context.Context, a action.Action) error {
+	if e.dark {
+		return e.hand.Rouse(ctx, a)
+	}
+	return e.hand.Touch(ctx, a)
+}
 
 func (p *Phone) labelOf(pkg string) (string, error) {
 	if label := p.Profile.Apps[pkg]; label != "" {
@@ -96,6 +103,11 @@ func (e errand) step(ctx context.Context, s configs.PhoneStep) error {
 		return e.tapFound(ctx, s, "the address bar", func(sight Sight) (action.Element, bool) { return addressBar(sight, s.AddressBar == "top") })
 	case len(s.TapText) > 0:
 		return e.tapFound(ctx, s, s.TapText[0], func(sight Sight) (action.Element, bool) { return labelled(sight, s.After, s.TapText...) })
+	}
+	if !e.dark {
+		if tried, err := e.hand.TouchUnlooked(ctx, func(screen action.Screen) action.Action { return gesture(s, screen) }); tried {
+			return err
+		}
 	}
 	screen, err := e.hand.Screen(ctx)
 	if err != nil {

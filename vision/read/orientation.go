@@ -4,6 +4,8 @@ import (
 	"image"
 	"slices"
 	"unicode"
+
+	"github.com/robothand/robothand/action"
 )
 
 const (
@@ -29,7 +31,11 @@ func (r *Reader) Orientation(picture Picture, hint int) (quarterTurns int, sure 
 	best, most, second := hint, 0, 0
 	for _, offset := range [...]int{0, 2, 1, 3} {
 		turn := (hint + offset) & 3
-		read := r.sample(newPage(turned(grey, -turn)))
+		p := newPage(turned(grey, -turn))
+		if len(p.blobs) < enoughLetters/2 { // even if letters touch in pairs
+			break
+		}
+		read := r.sample(p)
 		if read.convincing() {
 			return turn, true
 		}
@@ -46,17 +52,19 @@ func (r *Reader) Orientation(picture Picture, hint int) (quarterTurns int, sure 
 	return hint, false
 }
 
-// Upright reports whether the last picture that was read had enough clear text to make Orientation needless.
+// Upright reports whether the last picture that was read had enough clear text, or a keyboard's letters, to make Orientation needless.
 func (r *Reader) Upright() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	var sum legibility
-	if r.last != nil {
-		for _, l := range r.last.scene.labels {
-			sum = legibility{sum.good + l.good, sum.all + l.all}
-		}
+	if r.last == nil {
+		return false
 	}
-	return sum.convincing()
+	var sum legibility
+	for _, l := range r.last.scene.labels {
+		sum = legibility{sum.good + l.good, sum.all + l.all}
+	}
+	keyboard := r.last.scene.keyboard
+	return sum.convincing() || keyboard != nil && keyboard.page == action.LettersPage
 }
 
 // legibility counts the letters of the words that were read with confidence, and
