@@ -2,10 +2,17 @@ package ledger
 
 import (
 	"errors"
+	"time"
 )
 
-// groupSize bounds the changes that share one commit.
-const groupSize = 256
+const (
+	// groupSize bounds the changes that share one commit.
+	groupSize = 256
+	// A commit costs as much CPU as seven changes. So when changes come together, the
+	// writer rests for restFactor times its last commit, up to longestRest, and more join them.
+	restFactor  = 3
+	longestRest = 12 * time.Millisecond
+)
 
 // groupWriter is SQLite's one writer. Changes that arrive while it syncs share
 // the next sync, and a lone change waits for nothing.
@@ -46,13 +53,20 @@ func (w *groupWriter) write(change func(session) error) error {
 
 func (w *groupWriter) serve() {
 	defer close(w.stopped)
+	var rested time.Time
 	for {
 		select {
 		case <-w.stop:
 			return
 		case leader := <-w.queue:
 			group := w.gather(leader)
+			if len(group) > 1 && len(group) < groupSize {
+				time.Sleep(time.Until(rested))
+				group = w.gather(group...)
+			}
+			began := time.Now()
 			w.commit(group)
+			rested = time.Now().Add(min(restFactor*time.Since(began), longestRest))
 			for _, change := range group {
 				close(change.done)
 			}
