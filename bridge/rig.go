@@ -29,13 +29,6 @@ type Rig interface {
 	Observe(context.Context, action.ObserveRequest) (action.Observation, *action.Error)
 }
 
-// Each kind of work has its own workers and queue, so that a running stroke or
-// a restless screen never delays a question about the clock.
-const (
-	workersPerLane = 4
-	laneDepth      = 64
-)
-
 // RigEnd serves one rig on a broker.
 type RigEnd struct {
 	link
@@ -46,7 +39,7 @@ type RigEnd struct {
 	stop    context.CancelFunc
 	workers sync.WaitGroup
 
-	commands, queries, observations, stops, clears chan func()
+	commands, queries, observations, stops, clears lane
 	// observing holds the ids of the observe queries that are queued or running.
 	observing  sync.Map
 	connection atomic.Uint64
@@ -63,12 +56,11 @@ func ServeRig(broker Broker, device action.Device, rig Rig, log *slog.Logger) (*
 	if err := device.Validate(); err != nil {
 		return nil, err
 	}
+	ctx, stop := context.WithCancel(context.Background())
 	e := &RigEnd{
-		device: device, rig: rig, connected: make(chan struct{}, 1), wants: newWants(),
-		commands: make(chan func(), laneDepth), queries: make(chan func(), laneDepth), observations: make(chan func(), laneDepth),
-		stops: make(chan func(), laneDepth), clears: make(chan func(), laneDepth),
+		device: device, rig: rig, ctx: ctx, stop: stop, connected: make(chan struct{}, 1), wants: newWants(),
+		commands: newLane(ctx), queries: newLane(ctx), observations: newLane(ctx), stops: newLane(ctx), clears: newLane(ctx),
 	}
-	e.ctx, e.stop = context.WithCancel(context.Background())
 	err := e.open(broker, session{
 		// A broker drops the older of two clients with one id, so another rig must not be able to guess it.
 		clientID:      "robothand:" + device.Org + ":" + device.ID + ":" + digest([]byte(broker.Password))[:16],
@@ -80,11 +72,6 @@ func ServeRig(broker Broker, device action.Device, rig Rig, log *slog.Logger) (*
 	if err != nil {
 		e.stop()
 		return nil, err
-	}
-	for range workersPerLane {
-		for _, lane := range []chan func(){e.commands, e.queries, e.observations, e.stops, e.clears} {
-			e.workers.Go(func() { e.work(lane) })
-		}
 	}
 	for view := range e.wants {
 		e.workers.Go(func() { e.broadcast(view) })
@@ -98,21 +85,14 @@ func ServeRig(broker Broker, device action.Device, rig Rig, log *slog.Logger) (*
 func (e *RigEnd) Close() {
 	e.stop()
 	e.workers.Wait()
+	for _, l := range []lane{e.commands, e.queries, e.observations, e.stops, e.clears} {
+		l.wait()
+	}
 	e.sayGoodbye()
 	e.close()
 }
 
 func (e *RigEnd) topic(leaf string) string { return topics.Of(e.device, leaf) }
-
-func (e *RigEnd) work(lane <-chan func()) {
-	for e.ctx.Err() == nil {
-		select {
-		case job := <-lane:
-			job()
-		case <-e.ctx.Done():
-		}
-	}
-}
 
 func (e *RigEnd) receive(name string, payload []byte, retained bool) {
 	if retained {
@@ -120,11 +100,11 @@ func (e *RigEnd) receive(name string, payload []byte, retained bool) {
 	}
 	switch name {
 	case e.topic(topics.Command):
-		offer(e.commands, func() { e.perform(payload) })
+		e.commands.offer(func() { e.perform(payload) })
 	case e.topic(topics.Ack):
-		offer(e.queries, func() { e.acknowledge(payload) })
+		e.queries.offer(func() { e.acknowledge(payload) })
 	case e.topic(topics.Query):
-		offer(e.laneOfQuery(payload), func() { e.answer(payload) })
+		e.laneOfQuery(payload).offer(func() { e.answer(payload) })
 	}
 }
 

@@ -40,7 +40,7 @@ func (e *RigEnd) answer(payload []byte) {
 		if _, repeat := e.observing.LoadOrStore(q.ID, true); repeat {
 			return
 		}
-		if !offer(e.observations, func() { e.observe(q) }) {
+		if !e.observations.offer(func() { e.observe(q) }) {
 			e.observing.Delete(q.ID)
 			e.refuse(q.ID, action.Errorf(action.CapacityUnavailable, "The rig has %d observations waiting already.", laneDepth))
 		}

@@ -20,7 +20,7 @@ type Stopper interface {
 }
 
 // laneOfQuery keeps a stop, and a clear, from waiting behind anything else.
-func (e *RigEnd) laneOfQuery(payload []byte) chan func() {
+func (e *RigEnd) laneOfQuery(payload []byte) lane {
 	var q struct {
 		Kind string `json:"kind"`
 	}
