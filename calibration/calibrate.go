@@ -117,7 +117,7 @@ func newSession(rig Rig) *session {
 func Run(ctx context.Context, rig Rig, server *page.Server, invite func() error) *Result {
 	s := newSession(rig)
 	s.server = server
-	s.Board.Tune(firmware.Tuning{})
+	s.Board.Tune(kinematics.Tuning{})
 	return s.perform(ctx, []stage{
 		{"homing", 1, s.stepAside},
 		{"waiting for the page to open", 0, s.opening(invite)},

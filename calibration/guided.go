@@ -11,6 +11,7 @@ import (
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 	"github.com/robothand/robothand/vision"
 )
@@ -77,7 +78,7 @@ func (h Head) Press(ctx context.Context) error {
 // It touches the screen only when the guide presses.
 func RunGuided(ctx context.Context, rig Rig, guide Guide) *Result {
 	s := newSession(rig)
-	s.Board.Tune(firmware.Tuning{})
+	s.Board.Tune(kinematics.Tuning{})
 	s.model.Camera.DelayMs = cautiousDelayMs
 	s.model.Screen, s.page = action.Screen{Width: rig.Screen.X, Height: rig.Screen.Y}, image.Rectangle{Max: rig.Screen}
 	return s.perform(ctx, []stage{

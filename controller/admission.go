@@ -1,13 +1,11 @@
 package controller
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/controller/journal"
 	"github.com/robothand/robothand/firmware"
-	"github.com/robothand/robothand/space"
 )
 
 // admit answers a command that must not run, or else takes it in hand.
@@ -72,11 +70,6 @@ func (c *Controller) refuse(id string, deadline action.Clock, why *action.Error)
 	return outcome
 }
 
-// restPlanner is a board that knows how far beyond its end a fling comes to rest.
-type restPlanner interface {
-	RestsAt(firmware.Stroke) space.ArmMM
-}
-
 // begin is synced before the stylus descends, so a crash reads as unknown, never as not begun.
 func (c *Controller) begin(cmd task, stroke firmware.Stroke) error {
 	if cmd.begun {
@@ -84,10 +77,7 @@ func (c *Controller) begin(cmd task, stroke firmware.Stroke) error {
 	}
 	noted := &journal.Stroke{ID: stroke.ID, Presses: stroke.Presses, HoldMs: int(stroke.Hold.Milliseconds())}
 	if !cmd.Action.Sensitive {
-		noted.Rest = cmp.Or(stroke.To, &stroke.At)
-		if board, ok := c.Board.(restPlanner); ok {
-			noted.Rest = new(board.RestsAt(stroke))
-		}
+		noted.Rest = new(c.Board.RestsAt(stroke))
 		if cmd.Next != nil && c.model.Screen.Check(tapOn(*cmd.Next)) == nil {
 			noted.Next = new(c.planFrom(*noted.Rest, tapOn(*cmd.Next), time.Time{}).At)
 		}

@@ -82,7 +82,7 @@ type Controller struct {
 
 // New readies the board, which may home it, and keeps it ready until Close.
 func New(ctx context.Context, o Options) (*Controller, error) {
-	if least, most := o.Machine.Bounds(); least != o.Calibration.Arm.Least || most != o.Calibration.Arm.Most {
+	if !o.Calibration.Arm.Fits(o.Machine) {
 		return nil, errors.New("the machine's size has changed since it was calibrated; change it back, or run `robothand calibrate`")
 	}
 	pinLatch, err := procedure.OpenLatch(o.PINFile)

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/robothand/robothand/firmware"
-	"github.com/robothand/robothand/space"
 )
 
 // contactWatch is a board that tells, of each stroke that it finishes, whether the sensor closed.
@@ -24,8 +23,6 @@ func (w contactWatch) Strokes(ctx context.Context, strokes []firmware.Stroke) ([
 	w.note(reports...)
 	return reports, err
 }
-
-func (w contactWatch) RestsAt(s firmware.Stroke) space.ArmMM { return firmware.RestsAt(w.Board, s) }
 
 func (w contactWatch) note(reports ...firmware.Report) {
 	for _, report := range reports {

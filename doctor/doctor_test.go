@@ -220,7 +220,7 @@ func TestRecordedBoardStillKnowsWhereAFlingRests(t *testing.T) {
 	from := config.Machine.Middle()
 	fling := firmware.Stroke{At: from, To: &space.ArmMM{X: from.X + 30, Y: from.Y}, Hold: 150 * time.Millisecond}
 	recorder := NewRecorder(filepath.Join(t.TempDir(), "health"), slog.New(slog.DiscardHandler))
-	if got, want := firmware.RestsAt(recorder.Sensed(driver), fling), driver.RestsAt(fling); got != want || got.X < fling.To.X+1 {
+	if got, want := recorder.Sensed(driver).RestsAt(fling), driver.RestsAt(fling); got != want || got.X < fling.To.X+1 {
 		t.Errorf("a fling to %v rests at %v, and the driver says %v", *fling.To, got, want)
 	}
 }

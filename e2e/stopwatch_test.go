@@ -17,7 +17,7 @@ import (
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/configs"
-	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/measure"
 	"github.com/robothand/robothand/sim"
 	"github.com/robothand/robothand/sim/phone"
@@ -102,7 +102,7 @@ func newStopwatch(b *testing.B, board string, seed uint64, laps map[cell][]lap) 
 	s.fitted, err = model.Load(s.rigFile("calibration.json"))
 	must(b, err)
 	// With no tuning, the floor has the reference stylus's true times, not the calibration's cautious ones.
-	s.floor = measure.NewFloor(configs.Default(), firmware.Tuning{}, s.fitted)
+	s.floor = measure.NewFloor(configs.Default(), kinematics.Tuning{}, s.fitted)
 	s.showBlank()
 	middle := s.fitted.Centre()
 	s.commit(tapAt(middle.X, middle.Y))

@@ -4,7 +4,6 @@
 package firmware
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -39,8 +38,10 @@ type Board interface {
 	Recall(ctx context.Context, id uint64) (Report, bool, error)
 	// Abilities does no I/O, and needs no connection.
 	Abilities() Abilities
+	// RestsAt is where a finished stroke leaves the head. A fling brakes beyond its end. It does no I/O.
+	RestsAt(Stroke) space.ArmMM
 	// Tune replaces any earlier Tuning, from the next move on.
-	Tune(Tuning)
+	Tune(kinematics.Tuning)
 	// Rehome finds the switches again, after lost steps. A machine with none
 	// becomes unplaced.
 	Rehome(ctx context.Context) error
@@ -64,16 +65,6 @@ func OneByOne(ctx context.Context, board Board, strokes []Stroke) (reports []Rep
 		}
 	}
 	return reports, nil
-}
-
-// RestsAt is where a finished stroke leaves a board's head: at the stroke's end,
-// unless the board has a RestsAt method, which allows for a fling's run-out. A
-// board that wraps another must have that method too, or it hides the other's.
-func RestsAt(board Board, s Stroke) space.ArmMM {
-	if planner, ok := board.(interface{ RestsAt(Stroke) space.ArmMM }); ok {
-		return planner.RestsAt(s)
-	}
-	return *cmp.Or(s.To, &s.At)
 }
 
 // Stroke is one gesture on the glass.
@@ -119,18 +110,6 @@ type Abilities struct {
 	LongestHold time.Duration
 	// FastestSwipeMMS is the top speed of a swipe along X through the middle.
 	FastestSwipeMMS float64
-}
-
-// Tuning is what calibration has measured. A zero field leaves the config's value.
-type Tuning struct {
-	// Press and Lift are as stylus.press_ms and stylus.lift_ms.
-	Press time.Duration `json:"pressNs,omitempty"`
-	Lift  time.Duration `json:"liftNs,omitempty"`
-	// Clears is the likeliest lift time, where Lift is a safe bound. It times a fling's release.
-	Clears time.Duration `json:"clearsNs,omitempty"`
-	// Glass matters only where the tip has a height. Wherever it lies more than
-	// 5 mm under the config's, moves get ErrUnreachable.
-	Glass *kinematics.Plane `json:"glass,omitempty"`
 }
 
 // Report is what a board knows of a stroke.

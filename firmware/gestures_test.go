@@ -9,6 +9,7 @@ import (
 
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/sim/phone"
 	"github.com/robothand/robothand/space"
 )
@@ -115,7 +116,7 @@ func (r *rig) checkSwipe(s firmware.Stroke, report firmware.Report, swipe touch)
 func TestStylusTooSlowForADoubleTapSaysSoAndRefuses(t *testing.T) {
 	onEach(t, fitted([]string{configs.Cartesian}, []string{configs.Servo}), func(t *testing.T, k kind) {
 		r := ready(t, k)
-		r.Tune(firmware.Tuning{Press: 320 * ms, Lift: 300 * ms})
+		r.Tune(kinematics.Tuning{Press: 320 * ms, Lift: 300 * ms})
 		report, err := r.Stroke(t.Context(), firmware.Stroke{At: here, Presses: 2})
 		if r.Abilities().DoubleTap || report.Sent || !errors.Is(err, firmware.ErrUnsupported) || len(r.glass.felt()) > 0 {
 			t.Errorf("claims %+v, and got %+v, %v", r.Abilities(), report, err)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/kinematics"
 )
 
 func zStyluses() []kind {
@@ -23,7 +24,7 @@ func TestZStylusFindsTheGlassAsItsPlaneIsLowered(t *testing.T) {
 		tries := 0
 		for ; len(r.glass.felt()) == 0 && tries < 12; tries++ {
 			plane.HeightMM -= stepMM
-			r.Tune(firmware.Tuning{Glass: new(plane)})
+			r.Tune(kinematics.Tuning{Glass: new(plane)})
 			_, err := r.Stroke(t.Context(), tapAt(r.near(0, 0)))
 			r.must(err)
 		}
@@ -32,7 +33,7 @@ func TestZStylusFindsTheGlassAsItsPlaneIsLowered(t *testing.T) {
 		}
 
 		plane.HeightMM = -100
-		r.Tune(firmware.Tuning{Glass: &plane})
+		r.Tune(kinematics.Tuning{Glass: &plane})
 		if report, err := r.Stroke(t.Context(), tapAt(r.near(0, 0))); report.Sent || !errors.Is(err, firmware.ErrUnreachable) {
 			t.Errorf("a plane out of reach got %+v, %v", report, err)
 		}

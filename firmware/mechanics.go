@@ -38,7 +38,7 @@ type Mechanics struct {
 }
 
 // NewMechanics lays what was measured over the config.
-func NewMechanics(machine configs.Machine, stylus configs.Stylus, tuning Tuning) Mechanics {
+func NewMechanics(machine configs.Machine, stylus configs.Stylus, tuning kinematics.Tuning) Mechanics {
 	m := Mechanics{Arm: machine.Arm(stylus), Stylus: stylus, Glass: stylus.Glass(machine)}
 	m.floor = m.Glass
 	m.floor.HeightMM -= mostBelowMM

@@ -15,6 +15,7 @@ import (
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware"
 	"github.com/robothand/robothand/firmware/grbl"
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/sim/desk"
 	"github.com/robothand/robothand/sim/phone"
 	"github.com/robothand/robothand/sim/robot"
@@ -239,7 +240,7 @@ func (r *rig) awaitLift() {
 
 // onBed is where an arm position truly lies.
 func (r *rig) onBed(p space.ArmMM) desk.MM {
-	m := firmware.NewMechanics(r.config.Machine, r.config.Stylus, firmware.Tuning{})
+	m := firmware.NewMechanics(r.config.Machine, r.config.Stylus, kinematics.Tuning{})
 	pose, _ := m.Inverse(m.Pressed(p))
 	return r.robot.BedAtJoints(pose)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 )
 
@@ -16,7 +17,7 @@ type Floor struct {
 }
 
 // NewFloor takes the speeds and the stylus's times from the config, as the tuning amends them.
-func NewFloor(config configs.Config, tuning firmware.Tuning, fitted *model.Model) Floor {
+func NewFloor(config configs.Config, tuning kinematics.Tuning, fitted *model.Model) Floor {
 	return Floor{firmware.NewMechanics(config.Machine, config.Stylus, tuning), fitted}
 }
 

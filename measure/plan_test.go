@@ -14,7 +14,7 @@ import (
 	"github.com/robothand/robothand/action"
 	"github.com/robothand/robothand/calibration/model"
 	"github.com/robothand/robothand/configs"
-	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 )
 
@@ -56,7 +56,7 @@ func TestATinyPageIsRefused(t *testing.T) {
 
 func TestFloorOfTheReferenceGantryIsTheSlowerAxisPlus70ms(t *testing.T) {
 	m := flat()
-	floor, to := NewFloor(configs.Default(), firmware.Tuning{}, m), space.ScreenPx{X: 480, Y: 1440}
+	floor, to := NewFloor(configs.Default(), kinematics.Tuning{}, m), space.ScreenPx{X: 480, Y: 1440}
 	// 90 mm at 300 mm/s, and 60 ms more to start and stop at 5,000 mm/s².
 	if got := floor.Travel(m.ScreenToArm(space.ScreenPx{}), to) + floor.Press(to, 0); (got - 430*time.Millisecond).Abs() > time.Millisecond {
 		t.Errorf("the floor is %v", got)

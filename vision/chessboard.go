@@ -44,8 +44,8 @@ func (c *Chessboard) Add(photo []byte) error {
 	switch {
 	case err != nil:
 		return err
-	case min(size.X, size.Y) < 64 || max(size.X, size.Y) > model.MaxSidePx:
-		return fmt.Errorf("it is %dx%d; each side must be from 64 to %d pixels", size.X, size.Y, model.MaxSidePx)
+	case min(size.X, size.Y) < model.MinSidePx || max(size.X, size.Y) > model.MaxSidePx:
+		return fmt.Errorf("it is %dx%d; each side must be from %d to %d pixels", size.X, size.Y, model.MinSidePx, model.MaxSidePx)
 	case len(c.views) > 0 && size != c.picture:
 		return fmt.Errorf("it is %dx%d, and the others are %dx%d; take them all at the size that the rig uses", size.X, size.Y, c.picture.X, c.picture.Y)
 	}

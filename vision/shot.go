@@ -30,7 +30,7 @@ var errDamaged = errors.New("camera: a frame is damaged; check the cable")
 // NewShot checks a JPEG's header, because OpenCV aborts the process on an empty or huge picture.
 func NewShot(data []byte, arrived time.Time) (Shot, error) {
 	size, err := bounded.ImageSize(data)
-	if err != nil || !bounded.IsJPEG(data) || len(data) > maxShotBytes || min(size.X, size.Y) < 64 || max(size.X, size.Y) > model.MaxSidePx {
+	if err != nil || !bounded.IsJPEG(data) || len(data) > maxShotBytes || min(size.X, size.Y) < model.MinSidePx || max(size.X, size.Y) > model.MaxSidePx {
 		return Shot{}, errDamaged
 	}
 	return Shot{Arrived: arrived, Read: arrived, Size: size, jpeg: data}, nil

@@ -3,7 +3,6 @@ package model
 import (
 	"time"
 
-	"github.com/robothand/robothand/firmware"
 	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 )
@@ -20,9 +19,9 @@ type Stylus struct {
 }
 
 // Tuning is the same, for a board.
-func (s Stylus) Tuning() firmware.Tuning {
+func (s Stylus) Tuning() kinematics.Tuning {
 	ms := func(n int) time.Duration { return time.Duration(n) * time.Millisecond }
-	return firmware.Tuning{Press: ms(s.PressMs), Lift: ms(s.LiftMs), Clears: ms(s.ClearsMs), Glass: s.Glass}
+	return kinematics.Tuning{Press: ms(s.PressMs), Lift: ms(s.LiftMs), Clears: ms(s.ClearsMs), Glass: s.Glass}
 }
 
 // FitGlass is the plane through three or more places at which the tip just touched.

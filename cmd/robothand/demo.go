@@ -51,7 +51,7 @@ func demoCommand() *cobra.Command {
 func runDemo(cmd *cobra.Command, flags demoFlags) error {
 	ctx, out := cmd.Context(), cmd.OutOrStdout()
 	log := loggerFrom(cmd, slog.LevelWarn)
-	// A real rig's config is not looked for: the demo must not write to its ledger or join its broker.
+	// A real rig's config is not looked for: the demo must not join its broker, or open a store that it names.
 	config, err := flags.loadFrom(flags.path)
 	if err != nil {
 		return err

@@ -79,7 +79,9 @@ func openHardware(ctx context.Context, config configs.Config, log *slog.Logger) 
 		return nil, errors.New("no config names a board; run `robothand init`, or give --config FILE")
 	}
 	// A rig's heap is mostly pictures, which hold no pointers and so cost little to collect often.
-	debug.SetGCPercent(30)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(30)
+	}
 	h := &hardware{}
 	defer h.closeIf(&err)
 	if err := os.MkdirAll(rigPath(config, ""), 0o700); err != nil {

@@ -99,5 +99,3 @@ func (b *sensed) Stroke(ctx context.Context, s firmware.Stroke) (firmware.Report
 func (b *sensed) Strokes(ctx context.Context, strokes []firmware.Stroke) ([]firmware.Report, error) {
 	return firmware.OneByOne(ctx, b, strokes)
 }
-
-func (b *sensed) RestsAt(s firmware.Stroke) space.ArmMM { return firmware.RestsAt(b.Board, s) }

@@ -227,7 +227,7 @@ func TestSensedBoardStillKnowsWhereAFlingRests(t *testing.T) {
 	from := config.Machine.Middle()
 	fling := firmware.Stroke{At: from, To: &space.ArmMM{X: from.X + 30, Y: from.Y}, Hold: 150 * time.Millisecond}
 	onHeader(t, func(t *testing.T, h *header) {
-		if got, want := firmware.RestsAt(h.Sensing(driver), fling), driver.RestsAt(fling); got != want || got.X < fling.To.X+1 {
+		if got, want := h.Sensing(driver).RestsAt(fling), driver.RestsAt(fling); got != want || got.X < fling.To.X+1 {
 			t.Errorf("a fling to %v rests at %v, and the driver says %v", *fling.To, got, want)
 		}
 	})

@@ -62,7 +62,7 @@ func New(options Options) *Board {
 	}
 	return &Board{
 		options:   options,
-		mechanics: firmware.NewMechanics(options.Machine, options.Stylus, firmware.Tuning{}),
+		mechanics: firmware.NewMechanics(options.Machine, options.Stylus, kinematics.Tuning{}),
 		position:  options.Machine.Middle(),
 		fault:     fmt.Errorf("%w: it is not connected yet", firmware.ErrNotReady),
 	}
@@ -122,15 +122,20 @@ func (b *Board) Close() error {
 
 // Abilities follow from the config and the tuning.
 func (b *Board) Abilities() firmware.Abilities {
-	b.known.Lock()
-	p := planner{Mechanics: b.mechanics, laser: b.options.Board.LaserMode}
-	b.known.Unlock()
+	p := b.tuned()
 	_, err := p.plan(firmware.Stroke{At: b.options.Machine.Middle(), Presses: 2})
 	return p.Abilities(err == nil, p.flings())
 }
 
+// tuned plans with no connection, for questions whose lines are never sent.
+func (b *Board) tuned() planner {
+	b.known.Lock()
+	defer b.known.Unlock()
+	return planner{Mechanics: b.mechanics, laser: b.options.Board.LaserMode}
+}
+
 // Tune holds until the next call, over reconnections too.
-func (b *Board) Tune(tuning firmware.Tuning) {
+func (b *Board) Tune(tuning kinematics.Tuning) {
 	b.turn.Lock()
 	defer b.turn.Unlock()
 	b.known.Lock()

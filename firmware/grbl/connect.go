@@ -9,6 +9,7 @@ import (
 
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/firmware/serialport"
 )
 
 type dialect string
@@ -65,13 +66,13 @@ func (b *Board) greet(ctx context.Context) (identity, error) {
 		if strings.Contains(banner, "Grbl 0.") {
 			return identity{}, errors.New("it runs a GRBL older than 1.1; flash GRBL 1.1")
 		}
-		if err == nil || errors.Is(err, errSilent) {
+		if err == nil || errors.Is(err, serialport.ErrSilent) {
 			var id identity
 			if id, err = b.identify(ctx, banner); err == nil {
 				return id, nil
 			}
 		}
-		if errors.Is(err, errUnplug) || errors.Is(err, firmware.ErrStopped) || ctx.Err() != nil {
+		if errors.Is(err, serialport.ErrUnplugged) || errors.Is(err, firmware.ErrStopped) || ctx.Err() != nil {
 			return identity{}, err
 		}
 		// A late answer to this try must not pass for an answer to the next.

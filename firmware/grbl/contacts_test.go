@@ -19,7 +19,7 @@ var middle = space.ArmMM{X: 110, Y: 70}
 
 func referencePlanner() planner {
 	c := configs.Default()
-	return planner{Mechanics: firmware.NewMechanics(c.Machine, c.Stylus, firmware.Tuning{}), origin: kinematics.Joints{-220, -140}, feedsMotors: true}
+	return planner{Mechanics: firmware.NewMechanics(c.Machine, c.Stylus, kinematics.Tuning{}), origin: kinematics.Joints{-220, -140}, feedsMotors: true}
 }
 
 func mustPlan(t rapid.TB, p planner, s firmware.Stroke) script {

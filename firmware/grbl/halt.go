@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/firmware/serialport"
 	"github.com/robothand/robothand/kinematics"
 )
 
@@ -38,7 +39,7 @@ func (b *Board) drop(cause error) error {
 // restarts a resting board and leaves it its position.
 func (b *Board) wasStopped(cause error, last status) bool {
 	_, resting := errors.AsType[atRest](cause)
-	return resting && errors.Is(cause, errReset) && last.at != kinematics.Joints{} && b.standsAt(last, b.pose) == nil
+	return resting && errors.Is(cause, serialport.ErrRestarted) && last.at != kinematics.Joints{} && b.standsAt(last, b.pose) == nil
 }
 
 // disconnect returns the board's last report, if it gives one. The stylus is

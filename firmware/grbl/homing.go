@@ -8,6 +8,7 @@ import (
 
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/firmware/serialport"
 	"github.com/robothand/robothand/kinematics"
 )
 
@@ -120,7 +121,7 @@ func (b *Board) runHoming(ctx context.Context) error {
 	for resting := 0; time.Since(started) < homingTime; {
 		h, err := b.link.next(ctx, time.Now().Add(homingPoll))
 		switch {
-		case errors.Is(err, errSilent):
+		case errors.Is(err, serialport.ErrSilent):
 			// Stock GRBL keeps its answer until the cycle ends.
 			_, err = b.link.send(queryByte)
 		case h.kind == replyAlarm && (h.code == alarmOnSwitch || h.code == alarmNoSwitch):
@@ -132,7 +133,7 @@ func (b *Board) runHoming(ctx context.Context) error {
 		case h.kind == replyStatus && h.status.state == "Home":
 			homing, resting = true, 0
 		case h.kind == replyOK || resting > int(answerTime/homingPoll):
-			err = errGarbled
+			err = serialport.ErrDamaged
 		case h.kind == replyStatus:
 			resting++
 		}
@@ -140,5 +141,5 @@ func (b *Board) runHoming(ctx context.Context) error {
 			return err
 		}
 	}
-	return errSilent
+	return serialport.ErrSilent
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/firmware/serialport"
 )
 
 const (
@@ -38,7 +39,7 @@ func (b *Board) watchIdle(l *link) {
 // inspect verifies that the board still rests where it was left.
 func (b *Board) inspect() error {
 	s, err := b.link.query(context.Background(), doubtTime)
-	if errors.Is(err, errSilent) {
+	if errors.Is(err, serialport.ErrSilent) {
 		b.setFault(fmt.Errorf("%w: %w", firmware.ErrNotReady, err))
 		s, err = b.link.awaitStatus(context.Background(), time.Now().Add(answerTime))
 	}

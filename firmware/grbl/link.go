@@ -84,12 +84,12 @@ func (l *link) close() error {
 func (l *link) send(text string) (left bool, err error) {
 	n, err := l.port.Write([]byte(text))
 	if err != nil || n < len(text) {
-		return n > 0, errUnplug
+		return n > 0, serialport.ErrUnplugged
 	}
 	return true, nil
 }
 
-// receive returns the next reply, whatever it is, or errSilent.
+// receive returns the next reply, whatever it is, or serialport.ErrSilent.
 func (l *link) receive(ctx context.Context, until time.Time) (heard, error) {
 	timer := time.NewTimer(time.Until(until))
 	defer timer.Stop()
@@ -101,12 +101,12 @@ func (l *link) receive(ctx context.Context, until time.Time) (heard, error) {
 		return h, ctx.Err()
 	case <-timer.C:
 		if len(l.replies) == 0 {
-			return h, errSilent
+			return h, serialport.ErrSilent
 		}
 		h, open = <-l.replies
 	}
 	if !open {
-		return h, errUnplug
+		return h, serialport.ErrUnplugged
 	}
 	return h, nil
 }
@@ -138,7 +138,7 @@ func (l *link) awaitOK(ctx context.Context, until time.Time) (text []string, err
 			text = append(text, h.text)
 		}
 	}
-	return nil, errGarbled
+	return nil, serialport.ErrDamaged
 }
 
 // query asks for a status report while no line is waiting for its ok.
@@ -159,7 +159,7 @@ func (l *link) awaitStatus(ctx context.Context, until time.Time) (status, error)
 			break
 		}
 	}
-	return status{}, errGarbled
+	return status{}, serialport.ErrDamaged
 }
 
 // reset restarts the firmware, which cuts the stylus output and empties its
@@ -177,7 +177,7 @@ func (l *link) reset(ctx context.Context) (banner string, err error) {
 			return h.text, err
 		}
 	}
-	return "", errSilent
+	return "", serialport.ErrSilent
 }
 
 // discard drops replies until the board falls quiet.
@@ -196,7 +196,7 @@ func (l *link) halt() bool {
 			// A startup line may press again. A locked board runs none, and rejects this.
 			_, _ = l.command(context.Background(), releaseLine)
 		}
-		if !errors.Is(err, errSilent) {
+		if !errors.Is(err, serialport.ErrSilent) {
 			return err == nil
 		}
 	}

@@ -56,7 +56,7 @@ func TestStreamNeverOverfillsTheBufferNorPartsAPressFromItsRelease(t *testing.T)
 		if err != nil {
 			t.Fatal(err)
 		}
-		p := planner{Mechanics: firmware.NewMechanics(c.Machine, c.Stylus, firmware.Tuning{}), origin: kinematics.Joints{-220, -140, -30}, laser: rapid.Bool().Draw(t, "laser")}
+		p := planner{Mechanics: firmware.NewMechanics(c.Machine, c.Stylus, kinematics.Tuning{}), origin: kinematics.Joints{-220, -140, -30}, laser: rapid.Bool().Draw(t, "laser")}
 		point := func() space.ArmMM {
 			at := c.Machine.Middle()
 			return space.ArmMM{X: at.X + rapid.Float64Range(-85, 85).Draw(t, "x"), Y: at.Y + rapid.Float64Range(-48, 48).Draw(t, "y")}

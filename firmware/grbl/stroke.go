@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/space"
 )
 
 const (
@@ -47,6 +48,12 @@ func (b *Board) Stroke(ctx context.Context, s firmware.Stroke) (firmware.Report,
 // Strokes makes one after the other.
 func (b *Board) Strokes(ctx context.Context, strokes []firmware.Stroke) ([]firmware.Report, error) {
 	return firmware.OneByOne(ctx, b, strokes)
+}
+
+// RestsAt is where a finished stroke leaves the head.
+func (b *Board) RestsAt(s firmware.Stroke) space.ArmMM {
+	sc, _ := b.tuned().plan(s) // a stroke that is refused never finishes
+	return sc.to
 }
 
 // Recall proves nothing, as GRBL keeps no record of a stroke.

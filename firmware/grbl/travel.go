@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/firmware/serialport"
 	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 )
@@ -119,11 +120,11 @@ func (b *Board) standsAt(s status, pose kinematics.Joints) error {
 	case s.stop:
 		return firmware.ErrStopped
 	case s.state == "Alarm":
-		return errReset
+		return serialport.ErrRestarted
 	case s.state != "Idle":
 		return fmt.Errorf("it is in the %s state; release its hold and door inputs, and stop any other sender", s.state)
 	case !s.machine || s.overridden || s.powered:
-		return errGarbled
+		return serialport.ErrDamaged
 	}
 	at := b.poseAt(s)
 	for axis, j := range b.mechanics.Joints {

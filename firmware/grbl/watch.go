@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/firmware/serialport"
 	"github.com/robothand/robothand/space"
 )
 
@@ -85,7 +86,7 @@ func (w *watch) follow(ctx context.Context) error {
 			}
 		}
 		h, err := link.next(ctx, time.Now().Add(requeryTime))
-		if errors.Is(err, errSilent) && time.Since(lastHeard) < answerTime {
+		if errors.Is(err, serialport.ErrSilent) && time.Since(lastHeard) < answerTime {
 			ask = true
 			continue
 		}
@@ -104,7 +105,7 @@ func (w *watch) follow(ctx context.Context) error {
 func (w *watch) take(h heard) (done bool, err error) {
 	switch {
 	case h.kind == replyOK && w.acked == w.sent:
-		return false, errGarbled
+		return false, serialport.ErrDamaged
 	case h.kind == replyOK:
 		w.acked, w.ackedAt = w.acked+1, h.at
 		return false, w.refill()
@@ -137,7 +138,7 @@ func (w *watch) judge(h heard) (done bool, err error) {
 
 	// A dwell that was damaged into a shorter one earns its ok all the same.
 	if w.ackedAt.Sub(w.started) < w.script.provenBetween(0, w.acked) {
-		return false, errGarbled
+		return false, serialport.ErrDamaged
 	}
 	if err := b.standsAt(s, w.script.end); err != nil {
 		return false, err

@@ -17,6 +17,7 @@ import (
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware"
 	"github.com/robothand/robothand/firmware/serialport"
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 )
 
@@ -65,7 +66,7 @@ func New(options Options) *Board {
 		unready:  notReady(errors.New("it is not connected yet")),
 		position: options.Machine.Middle(),
 	}
-	b.Tune(firmware.Tuning{})
+	b.Tune(kinematics.Tuning{})
 	return b
 }
 
@@ -76,7 +77,7 @@ func (b *Board) set(change func()) {
 }
 
 // Tune replaces any earlier Tuning, from the next move on.
-func (b *Board) Tune(tuning firmware.Tuning) {
+func (b *Board) Tune(tuning kinematics.Tuning) {
 	p := newPlanner(b.options.Machine, b.options.Stylus, tuning)
 	b.set(func() { b.planner = p })
 }

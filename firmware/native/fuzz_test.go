@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/robothand/robothand/configs"
-	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/sim/gantry"
 	hosted "github.com/robothand/robothand/sim/native"
 	"github.com/robothand/robothand/sim/uart"
@@ -38,7 +38,7 @@ func newBare(t interface{ Cleanup(func()) }) *bare {
 	}
 	b.Send(string(appendFrame(nil, pack(kindHello, hello{version, 1}))))
 	b.wait(10 * ms)
-	b.command(command{kindConfigure, pack(newPlanner(config.Machine, config.Stylus, firmware.Tuning{}).settings())},
+	b.command(command{kindConfigure, pack(newPlanner(config.Machine, config.Stylus, kinematics.Tuning{}).settings())},
 		command{kindResume, pack(true)}, command{kindPlace, pack(limits)})
 	return b
 }

@@ -6,12 +6,13 @@ import (
 
 	"github.com/robothand/robothand/configs"
 	"github.com/robothand/robothand/firmware"
+	"github.com/robothand/robothand/kinematics"
 	"github.com/robothand/robothand/space"
 )
 
 func TestFlingIsReleasedByTheLikeliestLiftTime(t *testing.T) {
 	config := configs.Default()
-	p := newPlanner(config.Machine, config.Stylus, firmware.Tuning{Press: 15 * ms, Lift: 22 * ms, Clears: 15 * ms})
+	p := newPlanner(config.Machine, config.Stylus, kinematics.Tuning{Press: 15 * ms, Lift: 22 * ms, Clears: 15 * ms})
 	from := config.Machine.Middle()
 	g, err := p.gesture(firmware.Stroke{At: from, To: &space.ArmMM{X: from.X + 30, Y: from.Y}, Presses: 1, Hold: 150 * ms}, steps{}, 0)
 	if err != nil {

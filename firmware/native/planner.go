@@ -29,7 +29,7 @@ type planner struct {
 	press, lift time.Duration
 }
 
-func newPlanner(machine configs.Machine, stylus configs.Stylus, tuning firmware.Tuning) planner {
+func newPlanner(machine configs.Machine, stylus configs.Stylus, tuning kinematics.Tuning) planner {
 	m := firmware.NewMechanics(machine, stylus, tuning)
 	p := planner{Mechanics: m, sharesMotors: machine.Kind == configs.Delta, press: m.Press, lift: m.Lift}
 	switch stylus.Kind {
