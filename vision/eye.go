@@ -35,10 +35,8 @@ type Eye struct {
 	shots Shots
 	model *model.Model
 	work  *warp
-	// page is the warp for reading, made when it is first needed.
-	page *warp
-	// prints are the warps for screenshots, by width.
-	prints map[int]*warp
+	// page and print are the warps for reading and for screenshots, made when they are first needed.
+	page, print *warp
 
 	grid  Mask // empty, and of the size of every mask of this eye
 	cells []cell
@@ -72,7 +70,7 @@ func NewEye(shots Shots, m *model.Model, statusBarPx float64) *Eye {
 	cols := int(math.Round(math.Sqrt(gridCells * w / h)))
 	rows := gridCells / cols
 	e := &Eye{
-		shots: shots, model: m, prints: map[int]*warp{},
+		shots: shots, model: m,
 		work: newWarp(m, image.Pt(cols*cellPx, rows*cellPx), gocv.IMReadColor),
 		grid: Mask{cols: cols, set: make([]bool, cols*rows)},
 	}
@@ -104,7 +102,7 @@ func (e *Eye) Inherit(earlier *Eye) {
 func (e *Eye) Close() {
 	e.work.close()
 	e.page.close()
-	e.dropPrints()
+	e.print.close()
 }
 
 // Check says why the eye cannot see, or nil.

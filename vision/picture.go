@@ -6,18 +6,40 @@ import (
 	"gocv.io/x/gocv"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/space"
 	"github.com/robothand/robothand/vision/read"
 )
 
+// oversampled is how much finer than the camera's picture a screenshot is rectified, which keeps it as sharp.
+const oversampled = 1.2
+
 // Screenshot is the view as a JPEG, width pixels wide or else in device pixels.
 func (e *Eye) Screenshot(v *View, width int) (*action.Screenshot, error) {
-	flat, err := e.print(v, width)
+	screen := e.model.Screen
+	sized := func(width int) image.Point {
+		if width <= 0 || width > screen.Width {
+			width = screen.Width
+		}
+		return image.Pt(width, max(1, (screen.Height*width+screen.Width/2)/screen.Width))
+	}
+	if e.print == nil {
+		// One map serves every size. In device pixels it would take three times the memory, and show no more.
+		middle := e.model.Centre().Y
+		across := space.Distance(e.model.ScreenToCamera(space.ScreenPx{Y: middle}), e.model.ScreenToCamera(space.ScreenPx{X: float64(screen.Width), Y: middle}))
+		e.print = newWarp(e.model, sized(int(oversampled*across)), gocv.IMReadColor)
+	}
+	flat, err := e.print.apply(v.Shot)
 	if err != nil {
 		return nil, err
 	}
 	defer flat.Close()
+	size, method := sized(width), gocv.InterpolationLinear
+	if 2*size.X <= e.print.size.X {
+		method = gocv.InterpolationArea
+	}
+	gocv.Resize(flat, &flat, size, 0, 0, method)
 	data, err := encode(flat)
-	return &action.Screenshot{Format: "jpeg", Width: flat.Cols(), Height: flat.Rows(), Data: data}, err
+	return &action.Screenshot{Format: "jpeg", Width: size.X, Height: size.Y, Data: data}, err
 }
 
 // Picture is the screen for reading. It is rectified straight to the reader's own size and shade.
@@ -36,27 +58,4 @@ func (e *Eye) Picture(shot Shot) (read.Picture, error) {
 	defer flat.Close()
 	picture.Page = greyOf(flat)
 	return picture, nil
-}
-
-func (e *Eye) print(v *View, width int) (gocv.Mat, error) {
-	screen := e.model.Screen
-	if width <= 0 || width > screen.Width {
-		width = screen.Width
-	}
-	w := e.prints[width]
-	if w == nil {
-		if len(e.prints) >= 2 { // callers use two sizes, and a map takes up to 16 MB
-			e.dropPrints()
-		}
-		w = newWarp(e.model, image.Pt(width, max(1, (screen.Height*width+screen.Width/2)/screen.Width)), gocv.IMReadColor)
-		e.prints[width] = w
-	}
-	return w.apply(v.Shot)
-}
-
-func (e *Eye) dropPrints() {
-	for _, w := range e.prints {
-		w.close()
-	}
-	clear(e.prints)
 }
