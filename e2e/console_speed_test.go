@@ -1,11 +1,16 @@
 package e2e
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"net"
+	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -23,7 +28,7 @@ window.drawn = new Set();
 })()`
 
 // BenchmarkLiveView makes the same taps with nobody watching, with viewers that
-// have stopped reading, and with the console in Chromium, whose lag it measures.
+// have stopped reading, with one that draws nothing, and with the console in Chromium.
 func BenchmarkLiveView(b *testing.B) {
 	l := runningLab(b)
 	l.showBlank()
@@ -42,6 +47,17 @@ func BenchmarkLiveView(b *testing.B) {
 		}
 		taps(b)
 	})
+	b.Run("fetched", func(b *testing.B) {
+		ctx, stop := context.WithCancel(b.Context())
+		var lags []float64
+		var viewers sync.WaitGroup
+		viewers.Go(func() { l.fetchLive(ctx, "camera") })
+		viewers.Go(func() { lags = l.fetchLive(ctx, "screen") })
+		taps(b)
+		stop()
+		viewers.Wait()
+		reportLags(b, lags)
+	})
 	b.Run("watched", func(b *testing.B) {
 		browser := consoletest.Open(b, strings.TrimSpace(succeed(b, "console", "--data", l.data)))
 		browser.Reads("1 of 1")
@@ -53,11 +69,41 @@ func BenchmarkLiveView(b *testing.B) {
 		taps(b)
 		lags := consoletest.Eval[[]float64](browser, "lags")
 		b.ReportMetric(consoletest.Eval[float64](browser, "drawn.size")/time.Since(began).Seconds(), "frames/s")
-		slices.Sort(lags)
-		for name, share := range map[string]float64{"median": 0.5, "p99": 0.99, "worst": 1} {
-			b.ReportMetric(lags[int(share*float64(len(lags)-1))], "ms-lag-"+name)
-		}
+		reportLags(b, lags)
 	})
+}
+
+func reportLags(b *testing.B, lags []float64) {
+	slices.Sort(lags)
+	for name, share := range map[string]float64{"median": 0.5, "p99": 0.99, "worst": 1} {
+		b.ReportMetric(lags[int(share*float64(len(lags)-1))], "ms-lag-"+name)
+	}
+}
+
+// fetchLive asks for a view's frames as the console does, and draws none. It gives their age at each of a display's refreshes.
+func (l *lab) fetchLive(ctx context.Context, view string) (lags []float64) {
+	const refreshMs = 1000.0 / 60
+	for seen, at := int64(0), 0.0; ; {
+		request, _ := http.NewRequestWithContext(ctx, http.MethodGet, fmt.Sprintf("%s/v1/phones/demo/live/%s?seen=%d", l.api["api"], view, seen), nil)
+		request.Header.Set("Authorization", "Bearer "+l.api["apiKey"])
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			return lags
+		}
+		_, _ = io.Copy(io.Discard, response.Body)
+		_ = response.Body.Close()
+		now := float64(time.Now().UnixMilli())
+		if seen == 0 {
+			at = now
+		}
+		for ; at < now; at += refreshMs {
+			lags = append(lags, at-float64(seen))
+		}
+		if seen, err = strconv.ParseInt(response.Header.Get("Taken-Ms"), 10, 64); err != nil {
+			l.t.Errorf("the %s view answered %s", view, response.Status)
+			return lags
+		}
+	}
 }
 
 // stallViewer asks for more frames than its socket holds, and reads none, so the ledger is left stuck in a write.
