@@ -1,6 +1,10 @@
 package controller
 
-import "context"
+import (
+	"context"
+
+	"github.com/robothand/robothand/action"
+)
 
 // aim makes the one stroke of a command, first finding its element if it names one.
 func (c *Controller) aim(ctx context.Context, t task) (task, attempt) {
@@ -14,6 +18,10 @@ func (c *Controller) aim(ctx context.Context, t task) (task, attempt) {
 			if made, decided := c.ventureOnTarget(ctx, aimed); decided {
 				return aimed, made
 			}
+		}
+	} else if t.Action.Type == action.Scroll && t.Action.Target == nil {
+		if aimed, made, decided := c.ventureScroll(ctx, t); decided {
+			return aimed, made
 		}
 	}
 	got, err := c.look(ctx, true)

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/robothand/robothand/action"
+	"github.com/robothand/robothand/controller/procedure"
 	"github.com/robothand/robothand/vision"
 )
 
@@ -15,6 +17,8 @@ const (
 	labelMM = 3
 	// settleTries outlast a slow transition. An animation is left to a proper look.
 	settleTries = 4
+	// keysFrom is how far down an upright screen a keyboard's letters may begin.
+	keysFrom = 0.6
 )
 
 // errOtherScreen stops a ventured stroke.
@@ -54,6 +58,31 @@ func (c *Controller) ventureOnTarget(ctx context.Context, t task) (made attempt,
 	}
 	time.Sleep(time.Until(since.Add(framePeriod - moving)))
 	return c.venture(ctx, t, since)
+}
+
+// ventureScroll scrolls a whole screen that has no keyboard, if the arm already leaves the place of one in view.
+func (c *Controller) ventureScroll(ctx context.Context, t task) (aimed task, made attempt, decided bool) {
+	screen, here := c.model.Screen, c.Board.Position()
+	hidesKeys := slices.ContainsFunc(c.arm.swept(here, here).Cells(), func(cell int) bool { return c.eye.Place(cell).Y > keysFrom*float64(screen.Height) })
+	aimed, err := c.aimBy(reading{Sight: procedure.Sight{Screen: screen, Lit: true}}, t)
+	if err != nil || hidesKeys || screen.Width > screen.Height || !c.mayVenture(ctx, t) {
+		return aimed, made, false
+	}
+	since := latest(c.fresh(), latest(c.arm.rested, c.arm.lifted.Add(usualTransition)).Add(vision.StillFor))
+	aimed.premise = func(since time.Time, hidden func(time.Time) vision.Mask) (bool, error) {
+		frame, shot, err := c.eye.Lately(ctx, since)
+		if err != nil {
+			return false, err
+		}
+		if seen, err := c.study(shot); err != nil || seen.Keyboard.Visible || seen.wayUp != (wayUp{sure: true}) {
+			return false, err
+		}
+		return c.eye.Holds(ctx, vision.Premise{Frame: frame, Part: c.eye.Content()}, since, hidden)
+	}
+	// The head stays where it is until the picture that is read has been exposed.
+	time.Sleep(time.Until(since.Add(framePeriod + exposureDoubt - vision.StillFor)))
+	made, decided = c.venture(ctx, aimed, since)
+	return aimed, made, decided
 }
 
 // PressKnown needs only the keyboard to be unchanged, and so can press a key that the head is still over.

@@ -65,6 +65,10 @@ func TestKeysAndGesturesAreAimedByThePresentScreen(t *testing.T) {
 	l.open("notes")
 	l.do("", tapText("Write here"), typeText("cart"), erase, erase)
 	l.wantField("note", "ca")
+	l.do("", `{"type":"tap","target":{"x":540,"y":700}}`, `{"type":"scroll","direction":"down"}`)
+	if touches := l.felt().Touches; !l.state().Keyboard || touches[len(touches)-1].Y > 1500 {
+		t.Errorf("the scroll was to stay above the keyboard, and was felt as %+v", touches[len(touches)-1])
+	}
 
 	// show lets the transition pass.
 	show := func(open sim.Open) {
