@@ -26,13 +26,13 @@ type aheadReader struct {
 	err   error
 }
 
-// readAhead lends out the Reader, the eye's Picture and c.studied, until finish.
-func (c *Controller) readAhead() *aheadReader {
+// readAhead lends out all that read uses, until finish.
+func readAhead(read func(vision.Shot) (study, error)) *aheadReader {
 	r := &aheadReader{shots: make(chan vision.Shot, 1), done: make(chan struct{})}
 	go func() {
 		defer close(r.done)
 		for shot := range r.shots {
-			r.last, r.err = c.study(shot)
+			r.last, r.err = read(shot)
 		}
 	}()
 	return r
@@ -54,21 +54,29 @@ func (r *aheadReader) finish() (study, error) {
 	return r.last, r.err
 }
 
-func (c *Controller) study(shot vision.Shot) (s study, err error) {
+// read leaves the way up out. It uses only the Reader and the eye's Picture.
+func (c *Controller) read(shot vision.Shot) (s study, err error) {
 	if err := c.Reader.Refresh(); err != nil {
 		c.Log.Warn("the taught icons stay as they were", "error", err)
 	}
 	picture, err := c.eye.Picture(shot)
-	if err != nil {
-		return s, err
+	if err == nil {
+		s.UI, err = c.Reader.Read(picture)
 	}
-	if s.UI, err = c.Reader.Read(picture); err != nil {
+	return s, err
+}
+
+// study also uses c.studied, which spares an unchanged screen the search for its way up.
+func (c *Controller) study(shot vision.Shot) (s study, err error) {
+	if s, err = c.read(shot); err != nil {
 		return s, err
 	}
 	if s.SnapshotID == c.studied.SnapshotID {
 		s.wayUp = c.studied.wayUp
 	} else if s.sure = c.Reader.Upright(); !s.sure {
-		s.quarters, s.sure = c.Reader.Orientation(picture, 0)
+		if s.wayUp, err = c.wayUp(shot); err != nil {
+			return s, err
+		}
 	}
 	c.studied = s
 	return s, nil

@@ -73,7 +73,7 @@ func (c *Controller) look(ctx context.Context, read bool) (reading, error) {
 
 func (c *Controller) issue(ctx context.Context, read bool) (got reading, way wayUp, err error) {
 	err = c.inClearView(ctx, func(since time.Time) error {
-		reader := c.readAhead()
+		reader := readAhead(c.study)
 		taken := func(vision.Shot) {}
 		if read {
 			since, taken = latest(since, c.arm.lifted.Add(usualTransition)), reader.offer
@@ -96,7 +96,7 @@ func (c *Controller) issue(ctx context.Context, read bool) (got reading, way way
 // glimpse reads the newest picture that is clear of the arm, settled or not.
 func (c *Controller) glimpse(ctx context.Context) (sight procedure.Sight, err error) {
 	err = c.inClearView(ctx, func(since time.Time) error {
-		reader, fresh := c.readAhead(), c.fresh()
+		reader, fresh := readAhead(c.read), c.fresh()
 		shot, err := c.eye.Newest(ctx, since)
 		if err == nil {
 			reader.offer(shot)
