@@ -130,7 +130,8 @@ func (c *Controller) watch(ctx context.Context) error {
 // followTurn turns the map to where the screen's text is upright.
 func (c *Controller) followTurn(way wayUp) (turned bool, err error) {
 	turns := (c.turns + way.quarters) % 4
-	if c.upended && !way.sure || turns == 2 && len(c.model.Outline) > 0 && !c.model.Centred() {
+	// On a plain screen, what seemed upended was the arm, caught by two late frames in opposite places.
+	if c.upended && !way.sure && !c.sketch.Plain() || turns == 2 && len(c.model.Outline) > 0 && !c.model.Centred() {
 		c.upended = true
 		return false, action.Errorf(action.CalibrationLost, "The phone seems to lie the other way round.")
 	}

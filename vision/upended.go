@@ -36,3 +36,14 @@ func (e *Eye) Upended(g Glance, now, earlier Sketch) bool {
 	// Another screen matches a few edges by chance.
 	return upended > max(leastUpended, 5*same, edges/3)
 }
+
+// Plain reports whether the sketch has too few edges to look upended.
+func (s Sketch) Plain() bool {
+	edges := 0
+	for _, cell := range s.visible.Cells() {
+		if step, _ := s.step(cell, cell+1); math.Abs(step) >= edgeLevels/2 {
+			edges++
+		}
+	}
+	return edges <= leastUpended
+}
