@@ -76,8 +76,8 @@ func TestTypingStopsWhenTheScreenChangesOrTheTipIsNotFelt(t *testing.T) {
 	}
 }
 
+// It runs alone. Beside other benches, the camera can miss every frame of a reaction, and the outcome is then rightly unknown.
 func TestDemoFlowBuysOnGRBLWithNoSensor(t *testing.T) {
-	t.Parallel()
 	runningLab(t, "--board", "grbl", "--no-sensor").signInAndBuy()
 }
 
